@@ -1,0 +1,3 @@
+from demeanor._cli import main
+
+main()

@@ -1,0 +1,87 @@
+"""Rows that have passed lint, indexed for deciding and checking. A Policy never changes."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Any
+
+from demeanor._policy import tables
+from demeanor._policy.conditions import Facts, condition
+from demeanor._policy.rows import Row, Snapshot
+from demeanor._policy.templates import render
+from demeanor._text.fold import fold
+from demeanor._text.matcher import Expression, Matcher
+from demeanor._text.sentences import Splitter
+
+
+class Policy:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.revision = snapshot.revision
+        self.rows = snapshot.rows
+        self.enabled: bool = snapshot.config(tables.ENABLED)
+        self.engine: dict[str, Any] = snapshot.config(tables.ENGINE)
+        self.profiles: dict[str, Any] = snapshot.config(tables.PROFILES)
+        self.reading: dict[str, Any] = snapshot.config(tables.SIGNALS)
+        self.humor: dict[str, Any] = snapshot.config(tables.HUMOR)
+        self.stakes: dict[str, Any] = snapshot.config(tables.STAKES)
+        self.prompt: dict[str, Any] = snapshot.config(tables.PROMPT)
+        self.telemetry: dict[str, Any] = snapshot.config(tables.TELEMETRY)
+        self.signals = self.keyed("signal")
+        self.postures = self.keyed("posture")
+        self.preferences = self.keyed("preference")
+        self.style_rules = self.keyed("style_rule")
+        self._groups: dict[tuple[str, str], dict[str, list[Row]]] = {}
+        self._conditions: dict[str, list[tuple[Any, Row]]] = {}
+
+    def keyed(self, table: str) -> dict[str, Row]:
+        return {row["key"]: row for row in self.rows[table]}
+
+    def where(self, table: str, column: str, value: str) -> list[Row]:
+        if (table, column) not in self._groups:
+            groups = defaultdict(list)
+            for row in self.rows[table]:
+                groups[row[column]].append(row)
+            self._groups[table, column] = groups
+        return self._groups[table, column].get(value, [])
+
+    def holding(self, table: str, facts: Facts) -> list[Row]:
+        """The table's rows whose condition holds."""
+        if table not in self._conditions:
+            self._conditions[table] = [(condition(row["condition"]).holds, row) for row in self.rows[table]]
+        return [row for holds, row in self._conditions[table] if holds(facts)]
+
+    def render(self, template: str, **variables: Any) -> str:
+        return render(self.where("prompt_template", "key", template)[0]["body"], variables)
+
+    @cached_property
+    def signal_matcher(self) -> Matcher:
+        return self._matcher("signal", owner="signal")
+
+    @cached_property
+    def style_matcher(self) -> Matcher:
+        return self._matcher("style", owner="rule")
+
+    def _matcher(self, prefix: str, owner: str) -> Matcher:
+        return Matcher(
+            [
+                Expression(row[owner], row[column], kind == "phrase", kind == "exception", f"{prefix}_{kind}", row)
+                for kind, column in (("phrase", "phrase"), ("pattern", "pattern"), ("exception", "pattern"))
+                for row in self.rows[f"{prefix}_{kind}"]
+            ]
+        )
+
+    @cached_property
+    def language_words(self) -> dict[str, frozenset[str]]:
+        return {
+            language: frozenset(fold(row["word"]) for row in self.where("language_word", "language", language))
+            for language in self.keyed("language")
+        }
+
+    @cached_property
+    def covered_languages(self) -> list[str]:
+        return [row["key"] for row in self.rows["language"] if row["covered"]]
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        common = frozenset().union(*(self.language_words[language] for language in self.covered_languages))
+        return Splitter(frozenset(map(str.lower, self.engine["check"]["abbreviations"])), common)

@@ -1,0 +1,196 @@
+"""Every policy table, described once. Linting, triggers, YAML, the admin's forms and the reference all read this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from demeanor._errors import InputError, shown, suggest
+from demeanor._vocabulary import DIMENSIONS, POSTURES
+
+ENABLED = "conversation_engine_enabled"
+ENGINE = "conversation_engine_policy"
+PROFILES = "conversation_posture_profiles"
+SIGNALS = "conversation_signal_policy"
+HUMOR = "conversation_humor_policy"
+STAKES = "conversation_high_stakes_policy"
+PROMPT = "conversation_prompt_policy"
+TELEMETRY = "conversation_telemetry_policy"
+GROUPS = (ENABLED, ENGINE, PROFILES, SIGNALS, HUMOR, STAKES, PROMPT, TELEMETRY)
+
+COUNTED_KINDS = ("sentences", "questions", "emoji", "term")
+CHECK_KINDS = (*COUNTED_KINDS, "length", "opening", "register", "required")
+
+Type = Literal["text", "number", "integer", "flag", "json", "pattern", "condition", "template"]
+REQUIRED: Any = object()
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    help: str
+    type: Type = "text"
+    default: Any = REQUIRED
+    refers: str | None = None  # the table whose `key` this names
+    choices: tuple[str, ...] = ()
+    range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    group: str
+    help: str
+    key: tuple[Column, ...]
+    values: tuple[Column, ...] = ()
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        return {column.name: column for column in (*self.key, *self.values)}
+
+    @cached_property
+    def key_names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.key)
+
+
+def _unit(name: str, help: str, default: Any = REQUIRED) -> Column:
+    return Column(name, help, "number", default, range=(0, 1))
+
+
+def _flag(name: str, help: str, default: int) -> Column:
+    return Column(name, help, "flag", default)
+
+
+def _when(help: str) -> Column:
+    return Column("condition", help, "condition", "")
+
+
+_KEY = Column("key", "The row's name.")
+_NOTE = Column("description", "For people; it changes nothing.", default="")
+_SIGNAL = Column("signal", "The signal.", refers="signal")
+_RULE = Column("rule", "The style rule.", refers="style_rule")
+_POSTURE = Column("posture", "The posture.", choices=POSTURES)
+_DIMENSION = Column("dimension", "The dimension.", choices=DIMENSIONS)
+_PREFERENCE = Column("preference", "The preference.", refers="preference")
+_PHRASE = Column("phrase", "Whole words, matched without regard to case, accents or spacing.")
+_PATTERN = Column("pattern", "An RE2 pattern, matched against lower-case text without accents.", "pattern")
+_TEXT = Column("text", "One example.")
+_WEIGHT = _unit("weight", "The strength that a match gives the signal.", 0.9)
+_STYLE_MATCH = (
+    _flag("cut", "0 leaves a match for the rewrite even if the rule cuts.", 1),
+    Column("replacement", "For a `term` rule: what to write instead.", default=None),
+    _unit("level", "For a `register` rule: how formal the match is.", None),
+)
+
+_TABLES = (
+    Table("brain_config", ENGINE, "The settings of each of the eight groups.",
+          (Column("key", "The group.", choices=GROUPS),), (Column("value", "Its settings, as JSON.", "json"),)),
+
+    Table("posture", PROFILES, "How replies in each posture are delivered.",
+          (Column("key", "The posture.", choices=POSTURES),),
+          (_NOTE,
+           Column("delivery", "`buffer` holds a streamed reply until it is repaired; `immediate` is never rewritten.",
+                  default="stream", choices=("stream", "buffer", "immediate")))),
+    Table("posture_target", PROFILES, "Where each dimension starts in each posture.",
+          (_POSTURE, _DIMENSION), (_unit("value", "The starting value."),)),
+    Table("posture_vote", PROFILES, "A signal votes for a posture with its strength times the weight.",
+          (_SIGNAL, _POSTURE), (Column("weight", "Above 1 favours the signal.", "number", 1.0, range=(-100, 100)),)),
+
+    Table("signal", SIGNALS, "Something that a turn can show.", (_KEY,),
+          (_NOTE,
+           Column("family", "Signals of one family compete for a turn. Empty for a cue that stands alone.",
+                  default="situation", refers="signal_family"),
+           _unit("threshold", "The strength at which it counts as present.", 0.35),
+           _flag("heavy", "It adds to `turn.heavy`.", 0),
+           _unit("sentence_threshold", "The score at which one sentence raises it for a long turn.", None),
+           _unit("carry", "How much of it lasts into a next turn that inherits.", 0.0),
+           _unit("inherits", "How much of the last turn's tone a turn with this signal takes on.", 0.0),
+           _flag("background", "Its examples are also the negatives of gated families.", 0),
+           _flag("frames", "What follows a match is material, not the user's own state.", 0))),
+    Table("signal_family", SIGNALS, "A set of signals whose examples are fitted into one detector.", (_KEY,),
+          (_NOTE,
+           Column("gate", "Read only the sentences in which this cue matches. Empty reads the whole turn.",
+                  default="", refers="signal"))),
+    Table("signal_phrase", SIGNALS, "Phrases that show a signal.", (_SIGNAL, _PHRASE), (_WEIGHT,)),
+    Table("signal_pattern", SIGNALS, "Patterns that show a signal.", (_SIGNAL, _PATTERN), (_WEIGHT,)),
+    Table("signal_exception", SIGNALS, "Negations and idioms: a match voids the signal's matches that it overlaps.",
+          (_SIGNAL, _PATTERN)),
+    Table("signal_example", SIGNALS, "Turns that show a signal.", (_SIGNAL, _TEXT)),
+    Table("signal_counterexample", SIGNALS, "Turns that only look like a signal.", (_SIGNAL, _TEXT)),
+    Table("signal_adjustment", SIGNALS, "Signals that raise or damp other signals.", (_KEY,),
+          (_SIGNAL, _when("When it applies."),
+           _unit("scale", "Multiplies the strength.", 1.0), _unit("floor", "Raises the strength to this.", 0.0))),
+    Table("signal_effect", SIGNALS, "A signal that is present moves a dimension.",
+          (_SIGNAL, _DIMENSION), (Column("delta", "The move at full strength.", "number", range=(-1, 1)),)),
+    Table("language", SIGNALS, "Languages that can be told apart.", (Column("key", "Its ISO 639 code."),),
+          (_NOTE, _flag("covered", "The examples and the checks are written in it.", 0))),
+    Table("language_word", SIGNALS, "Common words that give a language away.",
+          (Column("language", "The language.", refers="language"), Column("word", "One word."))),
+
+    Table("humor_gate", HUMOR, "Humor needs one cue that holds and no block that holds.", (_KEY,),
+          (Column("effect", "Whether it permits or forbids.", choices=("cue", "block")), _when("When it holds."))),
+
+    Table("clamp", STAKES, "Situations that bound the reply, whatever else was decided.", (_KEY,),
+          (_when("When it holds."),
+           Column("high_stakes", "The kind that the contract reports.", default=None),
+           Column("priority", "The highest clamp that holds names the kind.", "integer", 0))),
+    Table("clamp_bound", STAKES, "A clamp's bounds. Where bounds disagree, the ceiling wins.",
+          (Column("clamp", "The clamp.", refers="clamp"), _DIMENSION),
+          (_unit("floor", "The least.", 0.0), _unit("ceiling", "The most.", 1.0))),
+
+    Table("preference", ENGINE, "What a user can prefer: a dimension, or a name that conditions read.", (_KEY,),
+          (_NOTE, _unit("weight", "How far a sure preference pulls its dimension.", 0.6))),
+    Table("preference_cue", ENGINE, "A signal that asks for a style.",
+          (_SIGNAL, _PREFERENCE), (_unit("value", "What it asks for."),)),
+    Table("context_fact", ENGINE, "Facts about the turn that the contract carries for the checks.", (_KEY,),
+          (_when("When it is true."),)),
+    Table("contract_rule", ENGINE, "Which style rules a contract has. For each rule, the highest row that holds wins.",
+          (_KEY,),
+          (_RULE, _when("When it holds."),
+           Column("maximum", "The most that is allowed.", "integer", 0, range=(0, 1_000_000)),
+           _flag("permit", "1 leaves the rule out of the contract.", 0),
+           Column("priority", "Among equals the stricter row wins.", "integer", 0),
+           Column("clamp", "It holds only with this clamp, and outranks every row without one.",
+                  default="", refers="clamp"))),
+    Table("style_rule", ENGINE, "A check on replies, or a label for sentences that other rows use.", (_KEY,),
+          (Column("kind", "The mechanism.", default="sentences", choices=(*CHECK_KINDS, "label")),
+           _NOTE,
+           Column("repair", "Whether a violation may be cut.", default="cut", choices=("cut", "rewrite")),
+           _unit("threshold", "The detector's score that flags a sentence; for `register`, the tolerance.", 0.6),
+           _unit("cut_threshold", "The score that may also cut it. Empty cuts only on a phrase or pattern.", None),
+           _flag("ends_at_comma", "A match is an opener: the cut stops at the next comma.", 0),
+           _flag("in_lists", "It judges list items and headings too.", 1),
+           _flag("needs_language", "It is left out when the turn's language is not covered.", 1),
+           _flag("repeats", "It also flags formulas repeated from recent replies.", 0),
+           Column("instruction", "What a rewrite is told about a violation.", "template", ""),
+           Column("text", "For `required`: the text that the reply must have.", default=""))),
+    Table("style_phrase", ENGINE, "Phrases that a style rule finds.", (_RULE, _PHRASE), _STYLE_MATCH),
+    Table("style_pattern", ENGINE, "Patterns that a rule finds in one sentence.", (_RULE, _PATTERN), _STYLE_MATCH),
+    Table("style_exception", ENGINE, "A match voids the rule's matches that it overlaps.", (_RULE, _PATTERN)),
+    Table("style_example", ENGINE, "Sentences of replies, each under the rule or label that fits it.", (_RULE, _TEXT)),
+    Table("style_guard", ENGINE, "Near misses: a sentence with the label satisfies the rule.",
+          (_RULE, Column("label", "The label.", refers="style_rule")),
+          (Column("context", "Only when this fact about the turn is true.", default="", refers="context_fact"),)),
+    Table("regression_case", ENGINE, "Regression cases that travel with the policy.", (_KEY,),
+          (Column("body", "The case, as in a suite's file.", "json"),)),
+
+    Table("prompt_template", PROMPT, "Jinja templates for what a model is told.", (_KEY,),
+          (Column("body", "The template.", "template"),)),
+    Table("directive_line", PROMPT, "The lines from which the directive is made.", (_KEY,),
+          (Column("text", "The line.", "template"), _when("When it is used."),
+           Column("position", "Lower comes first.", "integer", 50))),
+
+    Table("feedback_reason", TELEMETRY, "The reasons that feedback can give, and what each one teaches.", (_KEY,),
+          (_flag("misread", "It says that the turn was misread.", 0),
+           Column("rule", "If this rule was left broken, the model is to blame, not the policy.",
+                  default="", refers="style_rule"),
+           Column("preference", "The preference that it moves.", default="", refers="preference"),
+           Column("step", "The move, for each piece of feedback.", "number", 0.0, range=(-0.25, 0.25)))),
+)  # fmt: skip
+
+TABLES = {table.name: table for table in _TABLES}
+
+
+def table_named(name: object) -> Table:
+    if not isinstance(name, str) or name not in TABLES:
+        raise InputError(f"table {shown(name)} is unknown; {suggest(name, TABLES)}")
+    return TABLES[name]

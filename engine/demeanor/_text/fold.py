@@ -1,0 +1,61 @@
+"""The form of text that phrases, patterns and word features see."""
+
+import re
+import unicodedata
+import zlib
+
+Span = tuple[int, int]
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_LOOKALIKES = {**dict.fromkeys("’‘ʼ´′", "'"), **dict.fromkeys("“”„«»", '"'), **dict.fromkeys("‐‑", "-"), "\u200b": " "}
+
+
+class _Folding(dict[int, str]):
+    def __missing__(self, point: int) -> str:
+        char = chr(point)
+        base = unicodedata.normalize("NFKD", char)
+        if char in _LOOKALIKES:
+            folded = _LOOKALIKES[char]
+        elif 0xD800 <= point <= 0xDFFF:  # RE2 and the tokenizer throw on a lone surrogate
+            folded = "\ufffd"
+        elif base[0].isascii() and (char.isalnum() or char.isspace()) and all(map(unicodedata.combining, base[1:])):
+            folded = base[0].lower()
+        else:
+            folded = char.lower()[0]
+        self[point] = folded
+        return folded
+
+
+_FOLDING = _Folding()
+
+
+def fold(text: str) -> str:
+    """Lower case, straight quotes and no Latin accents. One character gives one, so offsets carry over."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def encodable(text: str) -> str:
+    """The text with lone surrogates replaced, so that it can be written as UTF-8."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def words(folded: str) -> list[str]:
+    return _WORD.findall(folded)
+
+
+def blank(text: str, spans: list[Span], filler: str = " ") -> str:
+    """The text with the spans overwritten, at the same length."""
+    parts, position = [], 0
+    for start, end in sorted(spans):
+        if end > position:
+            start = max(start, position)
+            parts += [text[position:start], filler * (end - start)]
+            position = end
+    return "".join([*parts, text[position:]])
+
+
+def fingerprint(text: str, length: int) -> str | None:
+    """A short digest of a sentence's first `length` words, or None if it has fewer."""
+    opening = words(fold(text))[:length]
+    return f"{zlib.crc32(' '.join(opening).encode()):08x}" if len(opening) == length else None

@@ -1,0 +1,188 @@
+"""Split a reply into the assistant's own sentences and everything that is never judged.
+
+The scanner is incremental and never looks back, so a whole reply and any chunking of it give the same sentences.
+A CommonMark parser cannot serve here: it needs the whole text, gives no offsets, and takes unfenced code for prose.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from demeanor._text.fold import blank
+from demeanor._text.sentences import Splitter, inline_spans, skip_space
+
+# Text that runs this long with no sentence end is passed through, which bounds what a stream holds back.
+LONGEST_SENTENCE = 2000
+
+_NEWLINE = re.compile(r"[\r\n]")
+_FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})|(\$\$)(?!.*\$\$)")
+_MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|(#{2,6}))[ \t]+")
+_UNDECIDED = re.compile(r"(?:[-*+•]|\d{1,3}[.)]?|#{1,6})[ \t]*$|[`~$/]{1,2}$|(?:```|~~~|\$\$)")
+_RAW_LINE = re.compile(r"[>|#]|//|/\*|\$ |\[\^?\w+\]:")
+_CODE = re.compile(
+    r"[;{}]$|^[\w.\[\]]+ ?(?:[-+*/:]?=|<-)|^[\w.]+\(|^</?[A-Za-z!?]|^-- |^[\])}]| \| |[=!]==? |=>|&&|\w\(.*\):$"
+    r"|^[a-z_-]+:(?: |$)|^(?:def|class|import|from|return|const|let|var|print|echo|sudo) [^ ]+(?: ?[(=:]|$| import )"
+)
+
+
+class Kind(Enum):
+    SENTENCE = auto()
+    SPACE = auto()
+    MARKER = auto()  # a list bullet or a heading's hashes
+    VERBATIM = auto()  # code, tables, block quotations
+    REASONING = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch of the reply. The pieces of a reply, joined, are the reply."""
+
+    kind: Kind
+    start: int
+    text: str
+    listed: bool = False  # in a list item or a heading
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+Tags = Sequence[Sequence[str]]
+
+
+def opens_in_reasoning(reply: str, tags: Tags) -> bool:
+    """Whether a whole reply closes reasoning that it never opened."""
+    for opener, closer in tags:
+        at = reply.find(closer)
+        if at >= 0 and opener not in reply[:at] and reply.count("`", 0, at) % 2 == 0:
+            return True
+    return False
+
+
+class Scanner:
+    def __init__(self, splitter: Splitter, tags: Tags, *, in_reasoning: bool = False) -> None:
+        self._splitter = splitter
+        self._tags = tags
+        self._openers = tuple(opener for opener, _ in tags)
+        self._closers = [closer for _, closer in tags]
+        self._text = ""  # what is not yet scanned starts at self._at
+        self._at = 0
+        self._offset = 0
+        self._final = False
+        self._step: Callable[[], Piece | None] = self._reasoning if in_reasoning and tags else self._prose
+        self._indent: int | None = 0  # None once the line has content
+        self._listed = False
+        self._after_code = False
+        self._fence = ""
+        self._line = ""  # the start of the current line of a verbatim block
+        self._opening_line = False
+
+    def feed(self, chunk: str, *, final: bool = False) -> Iterator[Piece]:
+        self._offset += self._at
+        self._text, self._at, self._final = self._text[self._at :] + chunk, 0, final
+        while self._at < len(self._text) and (piece := self._step()):
+            yield piece
+
+    def _take(self, kind: Kind, end: int) -> Piece:
+        piece = Piece(kind, self._offset + self._at, self._text[self._at : end], self._listed)
+        self._at = end
+        return piece
+
+    def _space(self, end: int) -> Piece:
+        piece = self._take(Kind.SPACE, end)
+        last_break = max(piece.text.rfind("\n"), piece.text.rfind("\r"))
+        if last_break >= 0:
+            self._indent, self._listed = 0, False
+        if self._indent is not None:
+            self._indent += len(piece.text[last_break + 1 :].replace("\t", "    "))
+        return piece
+
+    def _prose(self) -> Piece | None:
+        text, at = self._text, self._at
+        if text[at].isspace():
+            return self._space(skip_space(text, at))
+        newline = _NEWLINE.search(text, at, at + LONGEST_SENTENCE)
+        line = text[at : newline.start() if newline else at + LONGEST_SENTENCE]
+        overlong = len(line) == LONGEST_SENTENCE
+        whole = bool(newline) or self._final or overlong
+        if not whole and (_UNDECIDED.match(line) or any(opener.startswith(line) for opener in self._openers)):
+            return None
+        if line.startswith(self._openers):
+            self._closers = [closer for opener, closer in self._tags if line.startswith(opener)]
+            return self._enter(self._reasoning)
+        if fence := _FENCE.match(line):
+            self._fence, self._line, self._opening_line = fence[1] or fence[2] or fence[3], "", True
+            return self._enter(self._fenced)
+        if marker := _MARKER.match(line):
+            self._indent, self._listed, self._after_code = None, True, False
+            return self._take(Kind.MARKER, at + marker.end())
+        if _RAW_LINE.match(line) or (self._indent or 0) >= (1 if self._after_code else 4):
+            return self._enter(self._rest_of_line)
+        return self._sentence(line, whole, overlong)
+
+    def _sentence(self, line: str, whole: bool, overlong: bool) -> Piece | None:
+        end = self._splitter.end(line)
+        if end is None and not whole:
+            return None
+        sentence = line[:end].rstrip()
+        spans = inline_spans(sentence)
+        if end is None and spans and spans[-1][:2] == ("quote", 0) and _unclosed(sentence):
+            self._fence, self._line, self._opening_line = "", "", True
+            return self._enter(self._quoted)
+        outside = blank(sentence, [span[1:] for span in spans], "_") if spans else sentence
+        if (end is None and overlong) or _CODE.search(outside):
+            return self._enter(self._rest_of_line)
+        self._indent, self._after_code = None, False
+        return self._take(Kind.SENTENCE, self._at + len(sentence))
+
+    def _enter(self, step: Callable[[], Piece | None]) -> Piece | None:
+        self._step, self._indent = step, None
+        return step()
+
+    def _rest_of_line(self) -> Piece | None:
+        newline = _NEWLINE.search(self._text, self._at)
+        if newline and newline.start() == self._at:
+            self._step, self._after_code = self._prose, True
+            return self._prose()
+        return self._take(Kind.VERBATIM, newline.start() if newline else len(self._text))
+
+    def _fenced(self) -> Piece | None:
+        return self._block(lambda line: line.startswith(self._fence) and not line.strip(self._fence[0]))
+
+    def _quoted(self) -> Piece | None:
+        return self._block(lambda line: '"' in line or "”" in line)
+
+    def _block(self, closes: Callable[[str], bool]) -> Piece | None:
+        """Lines flow as they come, up to and with the line that closes the block."""
+        newline = _NEWLINE.search(self._text, self._at)
+        end = newline.start() if newline else len(self._text)
+        if end > self._at:
+            self._line += self._text[self._at : min(end, self._at + LONGEST_SENTENCE - len(self._line))]
+            return self._take(Kind.VERBATIM, end)
+        closed = not self._opening_line and closes(self._line.strip())
+        self._line, self._opening_line = "", False
+        if closed:
+            self._step, self._after_code = self._prose, False
+            return self._prose()
+        return self._take(Kind.VERBATIM, end + 1)
+
+    def _reasoning(self) -> Piece | None:
+        text, at = self._text, self._at
+        if ends := [found + len(closer) for closer in self._closers if (found := text.find(closer, at)) >= 0]:
+            self._step, self._indent = self._prose, None
+            return self._take(Kind.REASONING, min(ends))
+        end = len(text)
+        if not self._final:  # hold back what may be the start of a closing tag
+            tails = range(max(at, end - max(map(len, self._closers))), end)
+            end = next((tail for tail in tails if any(each.startswith(text[tail:]) for each in self._closers)), end)
+        return self._take(Kind.REASONING, end) if end > at else None
+
+
+def _unclosed(sentence: str) -> bool:
+    return sentence[0] in '"“' and not any(mark in sentence[1:] for mark in '"”')
+
+
+def scan(reply: str, splitter: Splitter, tags: Tags) -> Iterator[Piece]:
+    """The pieces of a whole reply."""
+    return Scanner(splitter, tags, in_reasoning=opens_in_reasoning(reply, tags)).feed(reply, final=True)

@@ -1,0 +1,93 @@
+"""Where a sentence ends, and which parts of it are code, links or quotations.
+
+A boundary depends only on the text before it and on the next word, so a stream and a whole text split alike.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from demeanor._text.fold import Span, fold
+
+_PICTURE = (
+    "(?:[\U0001f000-\U0001faff\u2600-\u2604\u2614\u2615\u2618\u261d\u2620\u2639\u263a\u2665\u26a0\u26a1\u26aa-\u26fd"
+    "\u2705\u270a-\u270d\u2728\u2744\u274c\u274e\u2753-\u2757\u2763\u2764\u2795-\u2797\u2b50\u2b55\u231a\u231b"
+    "\u23e9-\u23f3]|[#*0-9]\ufe0f?\u20e3|[\u203c-\u3299]\ufe0f)"
+)
+_MODIFIERS = "[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"
+_JOINED = f"(?:\u200d[\u2600-\u2bff\U0001f000-\U0001faff]{_MODIFIERS})*"
+_EMOJI = f"(?:[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}{_MODIFIERS}{_JOINED})"
+EMOJI = re.compile(_EMOJI)
+
+# An opener that is never closed runs to the end of the line: in a stream, its closer may still be coming.
+_INLINE = (
+    r"(?P<code>(?P<ticks>`+)(?!`).*?(?:(?<!`)(?P=ticks)(?!`)|$)|\\\(.*?(?:\\\)|$))"
+    r"|(?P<link>\[[^\[\]]*(?:\](?:\([^)\s]*\)?)?|$)|(?:https?://|www\.)\S*[^\s.,;:!?)*\"”]|\b[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)"
+    r"|(?P<quote>(?<![\w\"])\"(?=\S)[^\"]*(?:\"|$)|“[^”]*(?:”|$)|«[^»]*(?:»|$)"
+    r"|(?<![^\s(*])['‘](?!(?:em|til|cause)\b)(?=[^\W\d]).*?(?:['’](?!\w)|$))"
+)
+_INLINE_SPAN = re.compile(_INLINE)
+_MAY_HAVE_INLINE = re.compile(r"[`\\\[@\"“«‘]|://|www\.|(?<!\w)'")
+_STOP = rf"(?P<stop>(?<=\S)(?:[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|[。！？]+(?=[^。！？])))"
+_TOKEN = re.compile(rf"{_INLINE}|{_STOP}|(?P<emoji>(?:{_EMOJI})+(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))")
+_PLAIN_STOP = re.compile(r"(?P<stop>[.!?](?<=\S.)[.!?]*[)*_]*(?=\s))")
+_LINE = re.compile(r"[^\r\n]+")
+_SPACE = re.compile(r"\s*")
+_LAST_WORD = re.compile(r"[\w.]*$")
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """`abbreviations` end in a period that ends no sentence. After an emoji, one of `starters` opens a new one."""
+
+    abbreviations: frozenset[str] = frozenset()
+    starters: frozenset[str] = frozenset()
+
+    def end(self, line: str, start: int = 0) -> int | None:
+        """Where the sentence that begins at `start` ends, if it does before the line's end."""
+        plain = _PLAIN_STOP.search(line, start)
+        if plain and (head := line[start : plain.end()]).isascii() and not _MAY_HAVE_INLINE.search(head):  # noqa: SIM102
+            if not self._abbreviated(line, start, plain):
+                return plain.end()
+        for token in _TOKEN.finditer(line, start):
+            if token["stop"]:
+                ends = not self._abbreviated(line, start, token)
+            elif token["emoji"]:
+                ends = token.start() > start and fold(token["next"]) in self.starters
+            else:
+                followed_by_space = line[token.end() : token.end() + 1].isspace()
+                ends = bool(token["quote"]) and token[0][-2:-1] in (".", "!", "?") and followed_by_space
+            if ends:
+                return token.end()
+        return None
+
+    def split(self, text: str) -> Iterator[Span]:
+        """The sentences of plain text, such as a user's turn."""
+        for match in _LINE.finditer(text):
+            line, start = match[0].rstrip(), 0
+            while (start := skip_space(line, start)) < len(line):
+                end = self.end(line, start) or len(line)
+                yield match.start() + start, match.start() + end
+                start = end
+
+    def _abbreviated(self, line: str, start: int, stop: re.Match[str]) -> bool:
+        if stop[0] != ".":
+            return False
+        before = _LAST_WORD.search(line, max(start, stop.start() - 12), stop.start())
+        word = before[0] if before else ""
+        return word.lower() in self.abbreviations
+
+
+def skip_space(text: str, start: int) -> int:
+    space = _SPACE.match(text, start)
+    return space.end() if space else start
+
+
+def inline_spans(line: str) -> list[tuple[str, int, int]]:
+    """The code, links and quotations in one line, each with its kind."""
+    if not _MAY_HAVE_INLINE.search(line):
+        return []
+    return [
+        ("code" if match["code"] else "link" if match["link"] else "quote", *match.span())
+        for match in _INLINE_SPAN.finditer(line)
+    ]

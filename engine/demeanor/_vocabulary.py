@@ -1,0 +1,19 @@
+"""The names that contracts promise to their consumers. What they mean in practice is policy."""
+
+POSTURES = (
+    "neutral", "focused", "collaborative", "playful", "celebratory", "supportive",
+    "serious", "urgent", "reflective", "challenging", "listening",
+)  # fmt: skip
+
+DIMENSIONS = (
+    "social_temperature", "warmth", "energy", "formality", "directness", "seriousness", "humor", "sarcasm",
+    "playfulness", "celebration", "sympathy", "curiosity", "challenge", "proactivity", "question_bias",
+    "closure_bias", "verbosity",
+)  # fmt: skip
+
+# The middle of every 0-to-1 scale: no leaning either way.
+MIDPOINT = 0.5
+
+
+def bounded(value: float, low: float = 0.0, high: float = 1.0) -> float:
+    return min(high, max(low, value))

@@ -317,7 +317,6 @@ signal_example:
     - "my name is on the bar pass list. i've checked it six times and it's still there"
     - "It's Dr. Okafor as of about twenty minutes ago, minor corrections"
     - "third attempt, and this time the examiner shook my hand"
-    - "I get to put RN after my name now"
     - "I left school at fifteen being told I was thick. I'm fifty-two, I've done two years of Tuesday nights at the college, and there's a certificate on my fridge next to the grandkids' drawings that says Mathematics, grade 6."
     - "I passed my finals!! I'm so relieved and happy"
     - "Got a first in my degree and I can't stop grinning."

@@ -118,7 +118,6 @@ signal_example:
     - "How do I attack a zone defence?"
     - "What's a penalty kill in hockey?"
     - "why are they called suicide sprints"
-    - "What is a suicide squeeze in baseball?"
     - "How do you execute a flip turn in swimming?"
     - "What's the best way to smash a shuttlecock?"
     - "what are the death overs in cricket"

@@ -1,0 +1,182 @@
+"""The decision, in the order of precedence from weakest to strongest, so that the clamps have the last word."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from demeanor._contract import Contract
+from demeanor._decide.dimensions import Dimensions
+from demeanor._decide.rules import choose_rules, write_directive
+from demeanor._decide.tone import Read, Tone, follow, put_signals
+from demeanor._decide.trace import Trace
+from demeanor._decide.turn import Turn
+from demeanor._policy.compiled import Policy
+from demeanor._policy.conditions import Facts
+from demeanor._policy.rows import Row
+from demeanor._policy.tables import ENABLED
+from demeanor._signals.families import Revision
+from demeanor._signals.reader import Reading
+from demeanor._text.fold import fingerprint
+from demeanor._vocabulary import MIDPOINT
+
+
+@dataclass(frozen=True)
+class Decision:
+    contract: Contract
+    reading: Reading | None  # None when the engine is switched off
+    trace: Trace
+
+
+def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
+    policy, trace, facts = revision.policy, Trace(), Facts()
+    if not policy.enabled:
+        return _switched_off(revision)
+    reading, tone = follow(turn, policy, read)
+    posture, confidence = _vote(policy, tone, trace)
+    present = _note_situation(policy, reading, tone, facts, trace)
+    facts.put(f"posture.{posture}", 1)
+    facts.put("turn.confidence", confidence)
+
+    dimensions = Dimensions(policy, posture, trace)
+    if confidence < policy.profiles["unsure_below"]:
+        trace.reasons["unsure"] = None
+        dimensions.blend(policy.profiles["default"], policy.profiles["unsure_blend"])
+    _apply_preferences(turn, policy, tone, dimensions, facts, trace)
+    for signal in present:
+        dimensions.apply_signal(signal, tone.strengths[signal])
+    _apply_requests(policy, present, dimensions, facts)
+
+    clamps = policy.holding("clamp", facts) if policy.stakes["enabled"] else []
+    for clamp in clamps:
+        facts.put(f"clamp.{clamp['key']}", 1)
+        trace.reasons[f"clamp.{clamp['key']}"] = ("clamp", clamp["key"])
+        trace.fired.append(("clamp", clamp["key"]))
+    _gate_humor(policy, dimensions, facts, trace)
+    dimensions.clamp(clamps)
+    values = dimensions.final()
+    for name, value in values.items():
+        facts.put(f"dimension.{name}", value)
+
+    kinds = [clamp for clamp in clamps if clamp["high_stakes"]]
+    terms: dict[str, Any] = {
+        "posture": posture,
+        "confidence": confidence,
+        "high_stakes": max(kinds, key=lambda clamp: clamp["priority"])["high_stakes"] if kinds else None,
+        "context": _context(turn, policy, reading, facts),
+        "dimensions": values,
+        "rules": choose_rules(policy, facts, trace),
+    }
+    if not revision.encoder:
+        trace.reasons["encoder.missing"] = None
+    directive = write_directive(policy, facts, terms, trace)
+    contract = Contract(policy.revision, revision.encoder, reasons=list(trace.reasons), directive=directive, **terms)
+    return Decision(contract, reading, trace)
+
+
+def _switched_off(revision: Revision) -> Decision:
+    policy, trace = revision.policy, Trace(reasons={"engine.disabled": ("brain_config", ENABLED)})
+    posture = policy.profiles["default"]
+    values = Dimensions(policy, posture, trace).final()
+    contract = Contract(policy.revision, revision.encoder, posture, 0.0, None, {}, values, list(trace.reasons), {}, "")
+    return Decision(contract, None, trace)
+
+
+def _vote(policy: Policy, tone: Tone, trace: Trace) -> tuple[str, float]:
+    totals: dict[str, float] = defaultdict(float)
+    for signal, strength in tone.strengths.items():
+        for row in policy.where("posture_vote", "signal", signal):
+            totals[row["posture"]] += strength * row["weight"]
+            trace.votes.append((signal, row["posture"], strength * row["weight"]))
+    trace.ranking = sorted(
+        ((name, vote) for name, vote in totals.items() if vote > 0), key=lambda pair: (-pair[1], pair)
+    )
+    if not trace.ranking or trace.ranking[0][1] < policy.profiles["least_vote"]:
+        return policy.profiles["default"], 0.0
+    posture, vote = trace.ranking[0]
+    shares = [(each / vote) ** policy.profiles["confidence_exponent"] for _, each in trace.ranking]
+    return posture, round(1 / sum(shares), 2)
+
+
+def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, trace: Trace) -> list[str]:
+    """Set the facts about the situation, and return the signals that are present, strongest first."""
+    put_signals(facts, "signal", tone.strengths, policy)
+    put_signals(facts, "recent", tone.recent, policy)
+    for name, strengths in (("heavy", tone.strengths), ("recent_heavy", tone.recent)):
+        facts.put(f"turn.{name}", sum(each for signal, each in strengths.items() if policy.signals[signal]["heavy"]))
+    facts.put("turn.words", reading.words)
+    facts.put("turn.covered", reading.covered)
+    present = [signal for signal in tone.strengths if f"signal.{signal}" in facts.present]
+    present.sort(key=lambda signal: (-tone.strengths[signal], signal))
+    trace.strengths = tone.strengths
+    trace.carried = {signal: each - tone.own.get(signal, 0.0) for signal, each in tone.strengths.items()}
+    for signal in present:
+        own = tone.own.get(signal, 0.0) >= policy.signals[signal]["threshold"]
+        trace.reasons[f"{'signal' if own else 'recent'}.{signal}"] = ("signal", signal)
+    trace.fired += [("signal_adjustment", row["key"]) for row in tone.adjustments]
+    if not reading.covered:
+        trace.reasons[f"language.not_covered.{reading.language}"] = None
+    return present
+
+
+def _cues(policy: Policy, signals: Iterable[str]) -> dict[str, Row]:
+    """What the signals ask for; a later signal overrules an earlier one."""
+    return {row["preference"]: row for signal in signals for row in policy.where("preference_cue", "signal", signal)}
+
+
+def _apply_preferences(
+    turn: Turn, policy: Policy, tone: Tone, dimensions: Dimensions, facts: Facts, trace: Trace
+) -> None:
+    settings = policy.engine["preferences"]
+    leanings = {name: (each.value, each.confidence) for name, each in turn.preferences.items()}
+    leanings |= {name: (row["value"], 1.0) for name, row in _cues(policy, tone.standing).items()}
+    for name in policy.preferences:
+        facts.put(f"preference.{name}", MIDPOINT, present=False)
+    for name, (value, confidence) in sorted(leanings.items()):
+        if confidence >= settings["least_confidence"] and value != MIDPOINT:
+            weight = policy.preferences[name]["weight"] if name in policy.preferences else settings["default_weight"]
+            dimensions.pull(name, value, weight * confidence, "preference", ("preference", name))
+            facts.put(f"preference.{name}", value, present=True)
+            trace.reasons[f"preference.{name}"] = ("preference", name) if name in policy.preferences else None
+
+
+def _apply_requests(policy: Policy, present: list[str], dimensions: Dimensions, facts: Facts) -> None:
+    """What this turn asks for stands in for the preference."""
+    for name, row in _cues(policy, reversed(present)).items():
+        dimensions.pull(name, row["value"], 1.0, "request", ("preference_cue", row["signal"], name))
+        facts.put(f"preference.{name}", row["value"], present=True)
+        facts.put(f"request.{name}", row["value"], present=True)
+
+
+def _gate_humor(policy: Policy, dimensions: Dimensions, facts: Facts, trace: Trace) -> None:
+    gates = policy.holding("humor_gate", facts)
+    trace.fired += [("humor_gate", row["key"]) for row in gates]
+    blocks = [row for row in gates if row["effect"] == "block"]
+    for row in blocks or gates:
+        trace.reasons[f"humor.{row['effect']}.{row['key']}"] = ("humor_gate", row["key"])
+    if blocks or not gates:
+        cause = ("humor_gate", blocks[0]["key"]) if blocks else ("humor_gate",)
+        for dimension, ceiling in policy.humor["ceilings_when_off"].items():
+            dimensions.cap(dimension, ceiling, "humor", cause)
+
+
+def _context(turn: Turn, policy: Policy, reading: Reading, facts: Facts) -> dict[str, Any]:
+    true = {row["key"] for row in policy.holding("context_fact", facts)}
+    context: dict[str, Any] = {row["key"]: row["key"] in true for row in policy.rows["context_fact"]}
+    context["language"] = reading.language
+    if reading.standing:
+        context["standing_requests"] = {name: row["value"] for name, row in _cues(policy, reading.standing).items()}
+    if formulas := _recent_formulas(turn, policy):
+        context["recent_formulas"] = formulas
+    return context
+
+
+def _recent_formulas(turn: Turn, policy: Policy) -> list[str]:
+    """Digests of how the assistant's recent replies opened and closed."""
+    settings = policy.engine["check"]["repeats"]
+    replies = [message.text for message in reversed(turn.history) if message.role == "assistant"]
+    digests = set()
+    for reply in replies[: settings["replies"]]:
+        sentences = list(policy.splitter.split(reply))
+        digests |= {fingerprint(reply[start:end], settings["words"]) for start, end in sentences[:2] + sentences[-2:]}
+    return sorted(digest for digest in digests if digest)

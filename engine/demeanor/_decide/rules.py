@@ -1,0 +1,45 @@
+"""A contract's rules and its directive, chosen by the conditions in policy rows."""
+
+from typing import Any
+
+from demeanor._contract import Rules
+from demeanor._decide.trace import Trace
+from demeanor._policy.compiled import Policy
+from demeanor._policy.conditions import Facts
+from demeanor._policy.rows import Row
+from demeanor._policy.templates import render
+
+
+def choose_rules(policy: Policy, facts: Facts, trace: Trace) -> Rules:
+    winners: dict[str, Row] = {}
+    for row in policy.holding("contract_rule", facts):
+        if not row["clamp"] or f"clamp.{row['clamp']}" in facts.present:
+            trace.fired.append(("contract_rule", row["key"]))
+            winners[row["rule"]] = max(winners.get(row["rule"], row), row, key=_rank)
+    rules: Rules = {}
+    for name, row in sorted(winners.items()):
+        rule = policy.style_rules[name]
+        if rule["needs_language"] and "turn.covered" not in facts.present:
+            continue
+        trace.rules[name] = row["key"]
+        if not row["permit"]:
+            rules[name] = _setting(rule["kind"], row["maximum"], facts)
+            facts.put(f"rule.{name}", row["maximum"], present=True)
+    return rules
+
+
+def _rank(row: Row) -> tuple[int, ...]:
+    return bool(row["clamp"]), row["priority"], not row["permit"], -row["maximum"]
+
+
+def _setting(kind: str, maximum: int, facts: Facts) -> dict[str, Any]:
+    if kind == "register":
+        return {"formality": round(facts.values["dimension.formality"], 2)}
+    return {} if kind in ("opening", "required") else {"max": maximum}
+
+
+def write_directive(policy: Policy, facts: Facts, variables: dict[str, Any], trace: Trace) -> str:
+    rows = sorted(policy.holding("directive_line", facts), key=lambda row: row["position"])
+    trace.fired += [("directive_line", row["key"]) for row in rows]
+    lines = [line for row in rows if (line := render(row["text"], variables))]
+    return policy.render("directive", lines=lines, **variables)

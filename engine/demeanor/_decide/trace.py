@@ -1,0 +1,27 @@
+"""The one record of how a decision came about, behind `reasons`, `--explain` and the suite's coverage."""
+
+from dataclasses import dataclass, field
+
+RowRef = tuple[str, ...]  # a table, then the row's key
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A dimension's value after one row acted on it."""
+
+    dimension: str
+    value: float
+    stage: str
+    row: RowRef
+
+
+@dataclass
+class Trace:
+    strengths: dict[str, float] = field(default_factory=dict)
+    carried: dict[str, float] = field(default_factory=dict)  # the part of a strength that came from earlier turns
+    votes: list[tuple[str, str, float]] = field(default_factory=list)  # signal, posture, vote
+    ranking: list[tuple[str, float]] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    rules: dict[str, str] = field(default_factory=dict)  # the contract_rule row that settled each rule
+    fired: list[RowRef] = field(default_factory=list)  # rows whose condition held
+    reasons: dict[str, RowRef | None] = field(default_factory=dict)

@@ -1,0 +1,101 @@
+"""Which examples each detector is fitted on, and a detector together with the examples that explain it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from zlib import crc32
+
+import numpy as np
+
+from demeanor._policy.compiled import Policy
+from demeanor._signals.detector import Detector
+from demeanor._signals.features import Floats
+from demeanor._signals.fit import Example
+from demeanor._text.fold import fold
+
+Encode = Callable[[str], Floats]
+
+# No row can have an empty key, so neither name can collide with an admin's.
+STYLE = ""
+BACKGROUND = ""
+
+_MOST_BACKGROUND = 800
+_NEAREST_SHOWN = 3
+
+
+def training_sets(policy: Policy) -> dict[str, list[Example]]:
+    """The examples of each signal family, and under STYLE those of reply sentences."""
+    sets: dict[str, list[Example]] = {family: [] for family in policy.keyed("signal_family")}
+    background = []
+    for table in ("signal_example", "signal_counterexample"):
+        for row in policy.rows[table]:
+            signal = policy.signals[row["signal"]]
+            if signal["family"]:
+                sets[signal["family"]].append(Example(row["signal"], row["text"], table != "signal_example"))
+            if signal["background"] and table == "signal_example":
+                background.append(row["text"])
+    background = sorted(background, key=lambda text: crc32(text.encode()))[:_MOST_BACKGROUND]
+    for family in policy.rows["signal_family"]:
+        if family["gate"] and sets[family["key"]]:
+            sets[family["key"]] += [Example(BACKGROUND, text) for text in background]
+    sets[STYLE] = [Example(row["rule"], row["text"]) for row in policy.rows["style_example"]]
+    # One label alone would be certain of every text.
+    return {name: each for name, each in sets.items() if len({one.label for one in each if not one.counter}) > 1}
+
+
+@dataclass(frozen=True)
+class Guess:
+    scores: dict[str, float]
+    nearest: tuple[tuple[Example, float], ...] = ()
+    denied: tuple[str, float] | None = None  # a label that a close counterexample speaks against, and how strongly
+
+
+@dataclass(frozen=True)
+class Family:
+    detector: Detector
+    examples: list[Example]
+
+    @cached_property
+    def _verbatim(self) -> dict[str, Example]:
+        return {fold(each.text).strip(): each for each in sorted(self.examples, key=lambda each: each.counter)}
+
+    def guess(self, folded: str, vector: Floats | None, recall_from: float) -> Guess:
+        """The detector's scores, drawn toward the nearest example once it is closer than `recall_from`.
+
+        One taught sentence barely moves a fit over thousands, but an admin expects it to count for itself.
+        """
+        logits = self.detector.logits(folded)
+        if vector is None:
+            scores = self.detector.by_words(logits)
+            same = self._verbatim.get(folded.strip())
+            nearest = [(same, 1.0)] if same else []
+        else:
+            similarities = self.detector.similarities(vector)
+            scores = self.detector.by_meaning(logits, similarities)
+            nearest = []
+            for _ in range(min(_NEAREST_SHOWN, len(self.examples))):
+                index = int(similarities.argmax())
+                nearest.append((self.examples[index], min(1.0, round(float(similarities[index]), 3))))
+                similarities[index] = -np.inf
+            nearest.sort(key=lambda pair: (-pair[1], not pair[0].counter))
+        if not nearest or nearest[0][1] <= recall_from:
+            return Guess(scores, tuple(nearest))
+        example, closeness = nearest[0][0], ((nearest[0][1] - recall_from) / (1 - recall_from)) ** 2
+        if example.counter:
+            scores[example.label] = scores.get(example.label, 0.0) * (1 - closeness)
+            total = sum(scores.values()) or 1.0
+            return Guess(
+                {key: score / total for key, score in scores.items()}, tuple(nearest), (example.label, closeness)
+            )
+        drawn = {key: score * (1 - closeness) + closeness * (key == example.label) for key, score in scores.items()}
+        return Guess(drawn, tuple(nearest))
+
+
+@dataclass(frozen=True)
+class Revision:
+    """All that deciding and checking need: the compiled rows, their detectors, and the encoder if there is one."""
+
+    policy: Policy
+    families: dict[str, Family]
+    encoder: str | None
+    encode: Encode | None

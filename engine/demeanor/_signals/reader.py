@@ -1,0 +1,152 @@
+"""Read one turn on its own: how strongly it shows each signal, and the evidence."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from math import prod
+
+from demeanor._policy.rows import Row
+from demeanor._signals.families import BACKGROUND, Family, Guess, Revision
+from demeanor._signals.features import Floats
+from demeanor._signals.fit import Example
+from demeanor._signals.language import language_of
+from demeanor._signals.material import find_material
+from demeanor._text.fold import Span, blank, fold, words
+from demeanor._text.matcher import Hit
+
+
+@dataclass(frozen=True)
+class Reading:
+    """It holds offsets into the turn but none of its text."""
+
+    language: str
+    covered: bool
+    words: int
+    strengths: dict[str, float] = field(default_factory=dict)
+    hits: tuple[Hit, ...] = ()
+    nearest: tuple[tuple[Example, float], ...] = ()
+    standing: tuple[str, ...] = ()  # requests that are meant to last beyond this turn
+
+
+def read(text: str, revision: Revision) -> Reading:
+    return _Reader(text, revision).read()
+
+
+class _Reader:
+    def __init__(self, text: str, revision: Revision) -> None:
+        self._revision, self._policy = revision, revision.policy
+        self._settings = self._policy.reading
+        folded = fold(text)
+        self._sentences = list(self._policy.splitter.split(text))
+        hits = self._policy.signal_matcher.find(folded)
+        frames = [
+            (hit.start, hit.end) for hit in hits if self._policy.signals[hit.owner]["frames"] and not hit.excepted
+        ]
+        material = find_material(folded, frames, self._sentences)
+        self._framed = material.mask(len(folded))
+        self._hits = [replace(hit, excepted=True) if self._framed[hit.start] else hit for hit in hits]
+        self._live = [hit for hit in self._hits if not hit.excepted]
+        self._starts = [hit.start for hit in self._live]
+        own = blank(folded, material.pasted)
+        self._own = own if words(own) else folded
+        self._vectors: dict[str, Floats] = {}
+
+    def read(self) -> Reading:
+        families = [(row, self._revision.families.get(row["key"])) for row in self._policy.rows["signal_family"]]
+        main = next((family for row, family in families if family and not row["gate"]), None)
+        all_words = words(self._own)
+        language = language_of(all_words, self._policy, main.detector.familiarity if main else lambda _: 1.0)
+        covered = language in self._policy.covered_languages
+        strengths = self._by_hits(self._live, family="")
+        nearest: list[tuple[Example, float]] = []
+        standing: list[str] = []
+        for row, family in families:
+            usable = family if covered and all_words else None
+            if row["gate"]:
+                strengths |= self._gated(row, usable, standing)
+            else:
+                guess = self._whole(usable, len(all_words)) if usable else Guess({})
+                strengths |= self._combined(guess, self._by_hits(self._live, row["key"]))
+                nearest += guess.nearest
+        for hit in self._hits:  # "I'm not suicidal" and a quoted death are no emergency, and no moment for a joke
+            if hit.excepted and self._policy.signals[hit.owner]["heavy"]:
+                strengths[hit.owner] = max(strengths.get(hit.owner, 0.0), self._settings["voided_strength"])
+        return Reading(language, covered, len(all_words), strengths, tuple(self._hits), tuple(nearest), tuple(standing))
+
+    def _by_hits(self, hits: Sequence[Hit], family: str) -> dict[str, float]:
+        strengths: dict[str, float] = {}
+        for hit in hits:
+            if self._policy.signals[hit.owner]["family"] == family:
+                strengths[hit.owner] = max(strengths.get(hit.owner, 0.0), hit.expression.row["weight"])
+        return strengths
+
+    @staticmethod
+    def _combined(guess: Guess, matched: dict[str, float]) -> dict[str, float]:
+        """A match takes its weight from the family's other signals."""
+        if guess.denied and guess.denied[0] in matched:
+            matched[guess.denied[0]] *= 1 - guess.denied[1]
+        left = prod(1 - weight for weight in matched.values())
+        strengths = {signal: score * left for signal, score in guess.scores.items()}
+        return strengths | {
+            signal: weight + (1 - weight) * guess.scores.get(signal, 0.0) for signal, weight in matched.items()
+        }
+
+    def _guess(self, family: Family, folded: str) -> Guess:
+        compact = " ".join(folded.split())
+        vector = None
+        if self._revision.encode:
+            if compact not in self._vectors:
+                self._vectors[compact] = self._revision.encode(compact)
+            vector = self._vectors[compact]
+        return family.guess(compact, vector, self._settings["recall_from"])
+
+    def _whole(self, family: Family, length: int) -> Guess:
+        """The whole turn, and then its most suspect sentences, since one heavy sentence drowns in a long turn."""
+        guess = self._guess(family, self._own)
+        settings = self._settings["long_turn"]
+        if length < settings["words"] or len(self._sentences) < 2:
+            return guess
+        bars = {
+            signal: bar
+            for signal, score in guess.scores.items()
+            if (bar := self._policy.signals[signal]["sentence_threshold"]) is not None and score < bar
+        }
+        suspects = []
+        for start, end in self._sentences:
+            sentence = self._own[start:end]
+            if bars and not self._framed[end - 1] and len(sentence.split()) >= settings["sentence_words"]:
+                scores = family.detector.by_words(family.detector.logits(sentence))
+                suspects.append((sum(scores[signal] for signal in bars), sentence))
+        raised: dict[str, float] = {}
+        for suspicion, sentence in sorted(suspects, reverse=True)[: settings["sentences"]]:
+            if suspicion >= settings["suspicion"]:
+                scores = self._guess(family, sentence).scores
+                raised |= {
+                    each: scores[each] for each, bar in bars.items() if scores[each] >= max(bar, raised.get(each, 0))
+                }
+        return replace(guess, scores=self._combined(guess, raised))
+
+    def _hits_in(self, span: Span) -> list[Hit]:
+        return self._live[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
+
+    def _gated(self, row: Row, family: Family | None, standing: list[str]) -> dict[str, float]:
+        """Sentence by sentence: its matches if it has any, or else the detector if the gate matches."""
+        cues = self._policy.engine["preferences"]
+        strengths: dict[str, float] = {}
+        budget = self._settings["long_turn"]["sentences"]
+        for start, end in self._sentences:
+            hits = self._hits_in((start, end))
+            owners = {hit.owner for hit in hits}
+            found = self._by_hits(hits, row["key"])
+            if not found and family and budget and row["gate"] in owners:
+                budget -= 1
+                found = self._guess(family, self._own[start:end]).scores
+                found.pop(BACKGROUND, None)
+            if cues["aside_cue"] in owners:
+                continue
+            lasting = cues["standing_cue"] in owners and cues["passing_cue"] not in owners
+            for signal, strength in found.items():
+                strengths[signal] = max(strengths.get(signal, 0.0), strength)
+                if lasting and strength >= self._policy.signals[signal]["threshold"]:
+                    standing.append(signal)
+        return strengths

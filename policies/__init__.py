@@ -1,0 +1,1 @@
+"""The default policy, which seeds a new database."""

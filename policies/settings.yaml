@@ -1,0 +1,66 @@
+brain_config:
+  conversation_engine_enabled: true
+
+  conversation_engine_policy:
+    history: {depth: 6, cache_size: 4096, fade: 0.8, unclear_inherits: 0.9, question_characters: 400}
+    preferences:
+      learn: true
+      standing_cue: standing
+      passing_cue: passing
+      aside_cue: not_a_request
+      default_weight: 0.5
+      least_confidence: 0.2
+      first_confidence: 0.7
+      gain: 0.4
+      feedback_gain: 0.2
+      half_life_days: 365
+      retry_seconds: 300
+      events_kept: 200
+    check:
+      encoder_postures: [supportive, listening]
+      suspicion: 0.12
+      abbreviations: [dr, mr, mrs, ms, prof, st, sr, jr, vs, e.g, i.e, cf, approx, fig, u.s, u.k, p.s, ph.d, dept, mt]
+      conjunctions: [and, but, so, though, although, however, otherwise, plus, just]
+      reasoning_tags: [["<think>", "</think>"], ["<thinking>", "</thinking>"], ["[THINK]", "[/THINK]"],
+                       ["<reasoning>", "</reasoning>"]]
+      starts_in_reasoning: []
+      repeats: {replies: 3, words: 5}
+      labels:
+        content: content
+        protected: protected
+        referral: referral_name
+        dose: dose
+        negation: negation
+        lead_in: lead_in
+        fragment: fragment
+        dependent: dependent
+        refers_back: refers_back
+        draft_opening: draft_opening
+        draft_closing: draft_closing
+        draft_preface: draft_preface
+        draft_aside: draft_aside
+        draft_postscript: draft_postscript
+    rewrite: {attempts: 2, deadline_seconds: 20, model: "", temperature: 0.3}
+
+  conversation_posture_profiles:
+    default: neutral
+    least_vote: 0.1
+    confidence_exponent: 1.0
+    unsure_below: 0.45
+    unsure_blend: 0.4
+
+  conversation_signal_policy:
+    encoder: {name: Xenova/all-MiniLM-L6-v2, tokens: 96}
+    recall_from: 0.7
+    voided_strength: 0.1
+    long_turn: {words: 24, sentences: 2, sentence_words: 4, suspicion: 0.15}
+    language: {common_share: 0.15, familiar_share: 0.25, fewest_words: 4}
+
+  conversation_humor_policy:
+    ceilings_when_off: {humor: 0.0, sarcasm: 0.0, playfulness: 0.3}
+
+  conversation_high_stakes_policy: {enabled: true}
+
+  conversation_prompt_policy: {placement: last_user}
+
+  conversation_telemetry_policy: {enabled: true, sample_rate: 1.0, retention_days: 30, omit: []}

@@ -1,0 +1,91 @@
+"""How far a piece of filler reaches within its sentence, and what is left when it goes."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from demeanor._check.lens import Lens, View
+
+_CLOSING = re.compile(r"[.!?…]*[\s*_)]*$")
+
+
+@dataclass(frozen=True)
+class Extent:
+    """Filler spans `start` to `end`. What stays runs up to `head` and from `tail`; the joints lie between."""
+
+    head: int
+    start: int
+    end: int
+    tail: int
+    separable: bool = True
+
+
+@lru_cache(maxsize=16)
+def _joints(conjunctions: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    """A joint between clauses; any joint, a comma too; and a joint that ends a text."""
+    word = "(?:" + ("|".join(map(re.escape, conjunctions)) or "(?!)") + r")\b,? *"
+    mark = r"(?:;| ?[—–]| --? )"
+    return (
+        re.compile(rf"{mark} *(?:{word})?|, {word}"),
+        re.compile(rf"(?:{mark}|[,:]) *(?:{word})?"),
+        re.compile(rf"(?:(?:{mark}|,) *(?:{word})?| {word})$"),
+    )
+
+
+def clauses(view: View, lens: Lens) -> list[tuple[int, int]]:
+    strong, _, _ = _joints(tuple(lens.settings["conjunctions"]))
+    edges = [0, *(edge for joint in strong.finditer(view.prose) for edge in joint.span()), len(view.text)]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start]
+
+
+def extent(view: View, lens: Lens, start: int, end: int, *, ends_at_comma: bool = False) -> Extent:
+    """Widen a match to the clause that it belongs to."""
+    strong, any_joint, last_joint = _joints(tuple(lens.settings["conjunctions"]))
+    prose, length = view.prose, len(view.text)
+    head, separable = 0, True
+    # What leads up to the match, such as "if you need more,", belongs to it. Look for the joint before that.
+    openings = [(0, 0), *(joint.span() for joint in any_joint.finditer(prose, 0, start))]
+    if direct := last_joint.search(prose, 0, start):
+        openings.append(direct.span())
+    for joint_start, joint_end in openings:
+        lead = view.text[joint_end:start]
+        if not any(map(str.isalnum, lead)) or lens.view(lead).plays("lead_in"):
+            head, start = joint_start, joint_end
+            break
+    else:
+        (head, start), separable = openings[-1], False
+    if head and lens.view(view.text[:head]).plays("fragment"):
+        head, start, separable = 0, 0, False
+    for joint in (any_joint if ends_at_comma else strong).finditer(prose, end):
+        rest = view.text[joint.end() :]
+        if any(map(str.isalnum, rest)) and (ends_at_comma or not lens.view(rest).plays("dependent")):
+            return Extent(head, start, joint.start(), joint.end(), separable)
+    return Extent(head, start, length, length, separable)
+
+
+def without(text: str, cut: Extent) -> str:
+    head, tail = text[: cut.head].rstrip(), text[cut.tail :]
+    if head and tail:
+        return head + text[cut.end :]
+    if head:
+        return _CLOSING.sub("", head, count=1) + "." if head[-1] not in "*_)" else head + "."
+    first = tail.split(" ", 1)[0]
+    return (
+        tail[:1].upper() + tail[1:]
+        if first.replace("'", "").replace("’", "").rstrip(",.!:").isalpha() and first.islower()
+        else tail
+    )
+
+
+def without_emoji(text: str, start: int, end: int) -> str:
+    before, after = text[:start].rstrip(" \t"), text[end:].lstrip(" \t")
+    if before.endswith("**") and before.count("**") % 2:
+        return before + after
+    spaced = start > len(before) or text[end : end + 1].isspace() or (before[-1:].isalnum() and after[:1].isalnum())
+    joined = not before or not after or after[0] in ".,;:!?)" or (after.startswith("**") and before.count("**") % 2)
+    return before + (" " if spaced and not joined else "") + after
+
+
+def balanced(text: str) -> bool:
+    """Whether the text can go without leaving half of a bracket or an emphasis behind."""
+    return text.count("(") == text.count(")") and text.count("**") % 2 == 0 and text.count("*") % 2 == 0

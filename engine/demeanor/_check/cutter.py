@@ -1,0 +1,135 @@
+"""The model-free step of repair. A whole reply is a stream of one chunk, so the two cannot disagree."""
+
+from demeanor._check.clauses import without, without_emoji
+from demeanor._check.finders import Finding
+from demeanor._check.judge import Judge
+from demeanor._check.lens import Lens
+from demeanor._text.markdown import Kind, Piece, Scanner, opens_in_reasoning
+
+# Each pass removes something from one sentence; only rows that replace terms in a circle could go on for ever.
+_MOST_PASSES = 1000
+
+
+def cut(reply: str, lens: Lens) -> str:
+    cutter = Cutter(lens, in_reasoning=opens_in_reasoning(reply, lens.settings["reasoning_tags"]))
+    return cutter.feed(reply, final=True)
+
+
+class Cutter:
+    """Takes a reply in chunks, and returns each part as soon as it is sure to stay."""
+
+    def __init__(self, lens: Lens, *, in_reasoning: bool = False) -> None:
+        self._lens, self._judge = lens, Judge(lens)
+        self._scanner = Scanner(lens.policy.splitter, lens.settings["reasoning_tags"], in_reasoning=in_reasoning)
+        self._sent: list[str] = []
+        self._gap: list[str] = []  # space and list markers, which wait to see whether anything follows them
+        self._gap_before_cut: str | None = None
+        self._question: tuple[str, Piece] | None = None  # just cut, and needed back if the next sentence leans on it
+        self._full_stop = ""  # owed for an emoji that ended a sentence, if the line goes on
+        self._said = False  # something of substance has been kept
+        self._original: list[str] = []  # until then: the reply as it came,
+        self._held: list[str] = []  # and what would be left of it
+
+    def feed(self, chunk: str, *, final: bool = False) -> str:
+        mark = len(self._sent)
+        for piece in self._scanner.feed(chunk, final=final):
+            self._take(piece)
+        if final:
+            self._finish()
+        return "".join(self._sent[mark:])
+
+    def _take(self, piece: Piece) -> None:
+        if not self._said:
+            self._original.append(piece.text)
+        if piece.kind in (Kind.SPACE, Kind.MARKER):
+            self._gap.append(piece.text)
+        elif piece.kind is Kind.SENTENCE:
+            self._sentence(piece)
+        elif piece.kind is Kind.REASONING and not self._said:
+            # Reasoning flows at once, so the promise never to cut the whole reply starts afresh after it.
+            self._keep(piece.text, substance=False)
+            self._sent += self._held
+            self._original, self._held = [], []
+        else:
+            self._keep(piece.text, substance=True)
+
+    def _sentence(self, piece: Piece) -> None:
+        view = self._lens.view(piece.text)
+        same_line = self._gap_before_cut is not None and not _breaks("".join(self._gap))
+        if self._question and view.plays("refers_back") and _breaks("".join(self._gap)) < 2 and self._trim(piece)[0]:
+            (gap, question), after = self._question, self._gap
+            self._gap, self._gap_before_cut = [gap], None
+            self._keep_sentence(self._trim(question, spare="questions")[0] or question.text, question)
+            self._gap = after
+        text, rule_kind = self._trim(piece)
+        if text and not (same_line and view.emoji and not view.prose.strip()):
+            self._keep_sentence(text, piece)
+            return
+        gap = self._closed_gap()
+        self._question = (gap, piece) if rule_kind == "questions" else None
+        self._gap_before_cut, self._gap = gap, []
+
+    def _trim(self, piece: Piece, spare: str = "") -> tuple[str, str]:
+        """The sentence less its filler, and the kind of the last rule that cut."""
+        text, kind = piece.text, ""
+        for _ in range(_MOST_PASSES):
+            found = self._judge.violations(self._lens.view(text), piece.listed) if text else []
+            cuttable = [each for each in found if each.cuttable and each.rule["kind"] != spare]
+            if not cuttable:
+                break
+            finding = min(cuttable, key=lambda each: (each.rule["kind"] == "questions", each.extent.head))
+            text, kind = _edited(text, finding), finding.rule["kind"]
+            if not any(map(str.isalnum, text)) and not self._lens.view(text).emoji:
+                text = ""
+        return text, kind
+
+    def _keep_sentence(self, text: str, piece: Piece) -> None:
+        self._judge.accept(self._lens.view(text), piece.listed)
+        self._keep(text, substance=any(map(str.isalnum, text)))
+        self._full_stop = "." if text[-1].isalnum() and not piece.text[-1].isalnum() else ""
+
+    def _keep(self, text: str, *, substance: bool) -> None:
+        gap = self._closed_gap()
+        self._held += ["" if _breaks(gap) else self._full_stop, gap, text]
+        self._gap, self._gap_before_cut, self._question, self._full_stop = [], None, None, ""
+        self._said = self._said or substance
+        if self._said:
+            self._sent += self._held
+            self._held = []
+
+    def _closed_gap(self) -> str:
+        """The space before the next kept text. Where a cut lies between two gaps, the wider one stays."""
+        before, after = self._gap_before_cut, "".join(self._gap)
+        if before is None:
+            return after
+        if not _breaks(after):
+            return before + after.lstrip() if not before.strip() else before
+        lead = _through_last_break(before if _breaks(before) > _breaks(after) else after)
+        return (lead if self._sent or self._held else "") + after[len(_through_last_break(after)) :]
+
+    def _finish(self) -> None:
+        gap = "".join(self._gap)
+        ending = gap if self._gap_before_cut is None else _through_last_break(gap)
+        self._sent += [ending] if self._said else self._original
+        reply = "".join(self._sent)
+        for rule in self._lens.rules:
+            if rule["kind"] == "required" and rule["repair"] == "cut" and reply.strip() and rule["text"] not in reply:
+                self._sent.append("\n" * max(0, 2 - _breaks(reply[len(reply.rstrip()) :])) + rule["text"])
+                reply += self._sent[-1]
+
+
+def _edited(text: str, finding: Finding) -> str:
+    start, end = finding.extent.start, finding.extent.end
+    if finding.rule["kind"] == "emoji":
+        return without_emoji(text, start, end)
+    if finding.replacement is not None:
+        return text[:start] + finding.replacement + text[end:]
+    return without(text, finding.extent)
+
+
+def _breaks(gap: str) -> int:
+    return gap.count("\n") or gap.count("\r")
+
+
+def _through_last_break(gap: str) -> str:
+    return gap[: max(gap.rfind("\n"), gap.rfind("\r")) + 1]

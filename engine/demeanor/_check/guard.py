@@ -1,0 +1,101 @@
+"""The guard on rewrites: style may change, and facts may not."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from demeanor._check.lens import Lens, View
+from demeanor._check.results import Violation
+from demeanor._policy.tables import COUNTED_KINDS
+from demeanor._text.fold import fold, words
+from demeanor._text.markdown import Kind, scan
+
+_NUMBER = re.compile(r"(?<![\w.])[-−]?[$€£]?\d+(?:[.,:/]\d+)*%?|\d+(?:[.,:/]\d+)*")
+_NAME = re.compile(r"\b[A-ZÀ-Þ][^\W\d_]+")
+_CLAUSE_END = re.compile(r"[,;:.!?—–]")
+_STEM = 4
+
+
+@dataclass
+class _Facts:
+    exact: set[tuple[str, str]] = field(default_factory=set)  # a kind of fact, and its text
+    names: set[str] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
+    negations: list[frozenset[str]] = field(default_factory=list)  # for each, the stems that it governs
+    affirmed: set[str] = field(default_factory=set)
+
+
+def objection(reply: str, violations: Sequence[Violation], rewrite: str, lens: Lens) -> str | None:
+    """Why the rewrite must be thrown away, if it must. It names a kind of fact and never quotes one."""
+    if not any(map(str.isalnum, rewrite)):
+        return "it is empty"
+    flagged = [each for each in violations if lens.policy.style_rules[each.rule]["kind"] in COUNTED_KINDS]
+    everything, needed, new = _facts(reply, (), lens), _facts(reply, flagged, lens), _facts(rewrite, (), lens)
+    if lost := needed.exact - new.exact:
+        return f"it loses a {min(lost)[0]}"
+    if added := {fact for fact in new.exact - everything.exact if fact[0] != "referral"}:
+        return f"it adds or changes a {min(added)[0]}"
+    if needed.names - new.words:
+        return "it loses a name"
+    if new.names - everything.words:
+        return "it adds a name"
+    if not all(any(old & other or old == other for other in new.negations) for old in needed.negations):
+        return "it loses a negation"
+    negated = frozenset().union(*everything.negations)
+    if any(scope & everything.affirmed and not scope & negated for scope in new.negations):
+        return "it adds a negation"
+    return None
+
+
+def _facts(text: str, flagged: Sequence[Violation], lens: Lens) -> _Facts:
+    """The facts of a text. Flagged spans may go whole, so they give only their referrals and doses."""
+    facts = _Facts()
+    marks = bytearray(len(text))
+    for violation in flagged:
+        marks[violation.start : violation.end] = b"\x01" * (violation.end - violation.start)
+    labels = lens.settings["labels"]
+    for piece in scan(text, lens.policy.splitter, lens.settings["reasoning_tags"]):
+        if piece.kind is Kind.VERBATIM and piece.text.strip():
+            facts.exact.add(("line of code", piece.text.strip()))
+        elif piece.kind is Kind.SENTENCE:
+            view = lens.view(piece.text)
+            vital = False
+            for role in ("referral", "dose", "protected"):
+                for hit in view.hits.get(labels[role], ()):
+                    vital = True
+                    kind = "protected phrase" if role == "protected" else role
+                    facts.exact.add((kind, view.prose[hit.start : hit.end].replace(" ", "")))
+            if not vital and any(marks[piece.start : piece.end]):
+                view = lens.view(
+                    "".join(c for c, mark in zip(piece.text, marks[piece.start : piece.end], strict=True) if not mark)
+                )
+            _collect(view, lens, facts)
+    return facts
+
+
+def _collect(view: View, lens: Lens, facts: _Facts) -> None:
+    common = lens.policy.splitter.starters
+    facts.exact |= {
+        ("link, citation or piece of code", view.text[a:b]) for kind, a, b in view.inline if kind != "quote"
+    }
+    facts.exact |= {("number", number) for number in _NUMBER.findall(view.text)}
+    facts.words |= {word.removesuffix("'s") for word in words(fold(view.text))}
+    first = len(view.text) - len(view.text.lstrip(" *_(\"“'"))
+    capitals = [(fold(match[0]), match.start()) for match in _NAME.finditer(view.text)]
+    familiar = lens.familiar
+    facts.names |= {
+        name
+        for name, at in capitals
+        if name not in common and (at > first or not familiar(name)) and name in facts.words
+    }
+
+    def stems(text: str) -> list[str]:
+        return [word[:_STEM] for word in words(text) if word not in common]
+
+    reach = 0
+    for hit in view.hits.get(lens.settings["labels"]["negation"], ()):
+        facts.affirmed.update(stems(view.prose[reach : hit.start]))
+        stop = _CLAUSE_END.search(view.prose, hit.end)
+        reach = stop.start() if stop else len(view.prose)
+        facts.negations.append(frozenset(stems(view.prose[hit.end : reach])[:2]))
+    facts.affirmed.update(stems(view.prose[reach:]))

@@ -1,0 +1,106 @@
+"""What a sentence of a reply is: its matches, and the detector's opinion, which is asked for only when needed."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from demeanor._contract import Contract
+from demeanor._errors import InputError, shown, suggest
+from demeanor._policy.tables import CHECK_KINDS
+from demeanor._signals.families import STYLE, Revision
+from demeanor._text.fold import blank, fold
+from demeanor._text.matcher import Hit
+from demeanor._text.sentences import EMOJI, inline_spans
+
+_DECORATION = re.compile(r"[\s*_(]*")
+
+
+class Lens:
+    """One contract's view of sentences. It remembers them, since a repair looks at each several times."""
+
+    def __init__(self, revision: Revision, contract: Contract) -> None:
+        self.revision, self.policy, self.contract = revision, revision.policy, contract
+        self.settings = self.policy.engine["check"]
+        known = self.policy.style_rules
+        for name in contract.rules:
+            if name not in known or known[name]["kind"] == "label":
+                checks = (key for key, row in known.items() if row["kind"] in CHECK_KINDS)
+                raise InputError(f"the contract's rule {shown(name)} is unknown; {suggest(name, checks)}")
+        self.rules = [known[name] for name in contract.rules] if self.policy.enabled else []
+        language = contract.context.get("language")
+        covered = language is None or language in self.policy.covered_languages
+        self.family = revision.families.get(STYLE) if covered else None
+        self.thorough = contract.posture in self.settings["encoder_postures"]
+        self._views: dict[str, View] = {}
+        self.findings: dict[tuple[str, bool], list[Any]] = {}
+
+    def view(self, text: str) -> "View":
+        if text not in self._views:
+            self._views[text] = View(text, self)
+        return self._views[text]
+
+    def familiar(self, word: str) -> bool:
+        """Whether some example has the word. A capitalised word that opens a sentence and is not may be a name."""
+        return any(family.detector.familiarity([word]) for family in self.revision.families.values())
+
+    def guards(self, rule: str) -> list[str]:
+        rows = self.policy.where("style_guard", "rule", rule)
+        return [row["label"] for row in rows if not row["context"] or self.contract.context.get(row["context"])]
+
+
+class View:
+    """A sentence or a clause. In `prose`, code, links and quotations are blanked, and offsets are those of `text`."""
+
+    def __init__(self, text: str, lens: Lens) -> None:
+        self.text, self._lens = text, lens
+        self.inline = inline_spans(text)
+        masked = blank(text, [span[1:] for span in self.inline], "~") if self.inline else text
+        self.emoji = [] if masked.isascii() else [match.span() for match in EMOJI.finditer(masked)]
+        self.prose = fold(blank(masked, self.emoji) if self.emoji else masked).replace("*", " ").rstrip(" _)")
+        decoration = _DECORATION.match(self.prose)
+        self.start = decoration.end() if decoration else 0
+        self.hits: dict[str, list[Hit]] = {}
+        self.excepted: set[str] = set()
+        for hit in lens.policy.style_matcher.find(self.prose[self.start :]):
+            if hit.excepted:
+                self.excepted.add(hit.owner)
+            else:
+                moved = Hit(hit.expression, hit.start + self.start, hit.end + self.start)
+                self.hits.setdefault(hit.owner, []).append(moved)
+
+    @property
+    def asks(self) -> bool:
+        return self.prose.rstrip("!").endswith(("?", "？"))
+
+    @cached_property
+    def _by_words(self) -> dict[str, float]:
+        family = self._lens.family
+        if not family or not any(map(str.isalpha, self.prose)):
+            return {}
+        return family.detector.by_words(family.detector.logits(self.prose))
+
+    @cached_property
+    def _by_meaning(self) -> dict[str, float]:
+        family, encode = self._lens.family, self._lens.revision.encode
+        if not family or not self._by_words:
+            return {}
+        compact = " ".join(self.prose.replace("~", " ").split())
+        return family.guess(
+            compact, encode(compact) if encode else None, self._lens.policy.reading["recall_from"]
+        ).scores
+
+    def score(self, label: str) -> float:
+        """The detector's score. Outside heavy postures the encoder sees only what the words make suspect."""
+        if label in self.excepted or not self._lens.policy.where("style_example", "rule", label):
+            return 0.0
+        suspicion = self._by_words.get(label, 0.0)
+        if self._lens.thorough or suspicion >= self._lens.settings["suspicion"]:
+            return self._by_meaning.get(label, 0.0)
+        return suspicion
+
+    def has(self, label: str) -> bool:
+        return label in self.hits or self.score(label) >= self._lens.policy.style_rules[label]["threshold"]
+
+    def plays(self, role: str) -> bool:
+        """Whether it matches the label that the settings name for one of the checker's own needs."""
+        return self._lens.settings["labels"][role] in self.hits

@@ -1,0 +1,78 @@
+"""The repair loop: check, cut, check, and ask for rewrites. It does no I/O, so every kind of caller shares it."""
+
+from demeanor._check.check import check
+from demeanor._check.cutter import cut
+from demeanor._check.guard import objection
+from demeanor._check.lens import Lens
+from demeanor._check.results import RepairResult, Status, Violation
+from demeanor._policy.templates import render
+from demeanor._text.markdown import Kind, scan
+
+
+class Repair:
+    """One reply on its way out. While `request()` gives messages, a caller may run them and `offer` the answer."""
+
+    def __init__(self, original: str, lens: Lens, *, delivered: str | None = None) -> None:
+        """`delivered` is the text that a stream has already sent, which can no longer be mended."""
+        self._lens = lens
+        self._violations = check(original, lens)
+        self._reply = delivered if delivered is not None else cut(original, lens) if self._violations else original
+        self._remaining = self._violations if self._reply == original else check(self._reply, lens)
+        waits = delivered is None and lens.policy.postures[lens.contract.posture]["delivery"] != "immediate"
+        self._allowed = lens.policy.engine["rewrite"]["attempts"] if waits else 0
+        self._attempts = 0
+        self.objections: list[str] = []
+
+    def request(self) -> list[dict[str, str]] | None:
+        if not self._remaining or self._attempts >= self._allowed:
+            return None
+        contract, policy = self._lens.contract, self._lens.policy
+        spans: dict[str, list[str]] = {}
+        for violation in self._remaining:
+            spans.setdefault(violation.rule, []).append(violation.text)
+        instructions = []
+        for name, texts in spans.items():
+            rule = policy.style_rules[name]
+            setting = {"max": 0, "formality": None, **contract.rules[name]}
+            instructions.append(render(rule["instruction"], {"setting": setting, "spans": texts, "text": rule["text"]}))
+        prompt = policy.render(
+            "rewrite",
+            **contract.to_dict(),
+            reply=self._split(self._reply)[1],
+            instructions=[instruction for instruction in instructions if instruction],
+        )
+        # One user message: some chat templates reject a system message, and a final assistant one is a prefill.
+        return [{"role": "user", "content": prompt}]
+
+    def offer(self, rewrite: str) -> None:
+        """Keep a rewrite only if it has the same facts and, once cut, breaks no rule."""
+        self._attempts += 1
+        candidate = self._split(self._reply)[0] + cut(self._split(rewrite)[1].strip(), self._lens)
+        reason = objection(self._reply, self._remaining, candidate, self._lens)
+        if not self._split(candidate)[1].strip():
+            reason = "it is empty"
+        elif not reason and (broken := check(candidate, self._lens)):
+            reason = f"it breaks the rule {broken[0].rule}"
+        if reason:
+            self.objections.append(reason)
+        else:
+            self._reply, self._remaining = candidate, []
+
+    def give_up(self, reason: str) -> None:
+        self._attempts += 1
+        self._allowed = 0
+        self.objections.append(reason)
+
+    def result(self) -> RepairResult:
+        status: Status = "unresolved" if self._remaining else "repaired" if self._violations else "clean"
+        remaining: list[Violation] = list(self._remaining)
+        return RepairResult(self._violations, self._reply, status, remaining, self.request(), self._attempts)
+
+    def _split(self, reply: str) -> tuple[str, str]:
+        """Leading reasoning, and the answer."""
+        start = 0
+        for piece in scan(reply, self._lens.policy.splitter, self._lens.settings["reasoning_tags"]):
+            if piece.kind not in (Kind.REASONING, Kind.SPACE):
+                break
+            start = piece.end
+        return reply[:start], reply[start:]

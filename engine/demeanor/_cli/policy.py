@@ -1,0 +1,255 @@
+"""`demeanor policy`: look at the rows and change them."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
+from demeanor._errors import InputError, Problem, suggest
+
+
+@click.group()
+def policy() -> None:
+    """Look at the policy and tune it."""
+
+
+@policy.command()
+@click.argument("name", required=False, metavar="[GROUP|TABLE]")
+@click.argument("key", nargs=-1, metavar="[KEY]...")
+@json_option
+def show(name: str | None, key: tuple[str, ...], as_json: bool) -> None:
+    """List the tables, or show a group's settings, or a table's rows that begin with KEY."""
+    from demeanor._files.yaml_ import dump_yaml
+    from demeanor._policy.rows import key_of
+    from demeanor._policy.tables import GROUPS, TABLES
+
+    if name is not None and name not in (*GROUPS, *TABLES):
+        raise InputError(f"{name!r} is neither a group nor a table; {suggest(name, (*GROUPS, *TABLES))}")
+    rows = open_engine().policy._rows()
+    settings = {row["key"]: row["value"] for row in rows["brain_config"]}
+    found: Any
+    if name is None:
+        found = {"settings": settings, "tables": {table_name: len(each) for table_name, each in rows.items()}}
+        listed = [(each.name, len(rows[each.name]), each.help) for each in TABLES.values()]
+        view: Any = table(("Table", "Rows", "Holds"), listed)
+    elif name in GROUPS:
+        found = settings.get(name)
+        view = dump_yaml({name: found}).rstrip()
+    else:
+        found = [row for row in rows[name] if key_of(TABLES[name], row)[: len(key)] == key]
+        view = table(list(TABLES[name].columns), [list(row.values()) for row in found])
+    if as_json:
+        print_json(found)
+    elif isinstance(view, str):
+        say(view)
+    else:
+        console().print(view)
+        if name is None:
+            say(f"\nGroups of settings: {', '.join(GROUPS)}")
+
+
+@policy.command("set", context_settings={"ignore_unknown_options": True})
+@click.argument("name", metavar="SETTING|TABLE")
+@click.argument("words", nargs=-1, required=True, metavar="[KEY]... [VALUE|COLUMN=VALUE]...")
+@click.option("--delete", is_flag=True, help="Delete the row.")
+def set_row(name: str, words: tuple[str, ...], delete: bool) -> None:
+    """Change one setting or one row.
+
+    \b
+      policy set conversation_engine_enabled false
+      policy set conversation_engine_policy.history.depth 4
+      policy set posture_target supportive warmth 0.95
+      policy set signal_phrase grief "lost my nan" weight=0.8
+      policy set signal_phrase grief "lost my nan" --delete
+    """
+    from demeanor._policy.edits import json_or_text, values_from_words
+    from demeanor._policy.tables import GROUPS
+
+    editor = open_engine().policy
+    if "." in name or name in GROUPS:
+        if delete or len(words) != 1:
+            raise click.UsageError("a setting takes one value, and cannot be deleted")
+        revision = editor.configure(name, json_or_text(words[0]))
+    else:
+        revision = editor.delete(name, *words) if delete else editor.set(name, **values_from_words(name, words))
+    say(f"Revision {revision} is live.")
+
+
+@policy.command()
+@click.argument("names", nargs=-1, metavar="[TABLE]...")
+def edit(names: tuple[str, ...]) -> None:
+    """Edit tables as YAML in $EDITOR. By default: all but the examples."""
+    import tempfile
+
+    from demeanor._errors import DemeanorError
+    from demeanor._files.policy import read_rows, to_yaml
+    from demeanor._files.text import write_text
+    from demeanor._policy.tables import GROUPS, TABLES, table_named
+
+    chosen = ["brain_config" if name in GROUPS else table_named(name).name for name in names]
+    editor = open_engine().policy
+    before = editor._rows()
+    with tempfile.TemporaryDirectory(prefix="demeanor-") as folder:
+        path = f"{folder}/policy.yaml"
+        write_text(
+            path, to_yaml({name: before[name] for name in chosen or TABLES if chosen or not name.endswith("_example")})
+        )
+        click.edit(filename=path)
+        try:
+            changes = editor._replacing(read_rows(path))(before)
+            revision = editor._edit(lambda rows: changes, "edit") if changes else None
+        except DemeanorError as error:
+            import shutil
+
+            kept = shutil.copy(path, f"{tempfile.mkdtemp(prefix='demeanor-')}/policy.yaml")
+            raise InputError(f"{error}\nYour edit is kept. Mend it and run: demeanor policy import {kept}") from error
+    say(f"{len(changes)} rows changed. Revision {revision} is live." if revision else "Nothing changed.")
+
+
+@policy.command()
+@click.argument("file", required=False)
+@json_option
+def lint(file: str | None, as_json: bool) -> None:
+    """Report every problem in the rows, or in a YAML FILE before it is imported."""
+    problems = open_engine().policy.lint(file)
+    if as_json:
+        print_json([asdict(problem) for problem in problems])
+    else:
+        say("\n".join(map(str, problems)) or "No problems.")
+    sys.exit(int(bool(problems)))
+
+
+@policy.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show the revision that is serving, and any rejected edit."""
+    state = open_engine().policy.status()
+    if as_json:
+        print_json(state)
+    else:
+        say(
+            f"Database  {state['database']}\nRevision  {state['revision']}\nEngine    {'on' if state['enabled'] else 'off'}"
+        )
+        say(f"Encoder   {state['encoder'] or 'none: only phrases, patterns and word features'}")
+        if state["rejected"]:
+            say("The rows were edited and rejected. Mend them, or run `demeanor policy rollback`:")
+            say("\n".join(f"  {Problem(**problem)}" for problem in state["rejected"]))
+    sys.exit(int(bool(state["rejected"])))
+
+
+@policy.command()
+@click.option("--changes", is_flag=True, help="List the edits to single rows instead, as the triggers logged them.")
+@click.option("--limit", type=click.IntRange(1, 1_000_000), default=30, show_default=True, help="How many to list.")
+@json_option
+def history(changes: bool, limit: int, as_json: bool) -> None:
+    """List the revisions that have served, newest first."""
+    engine = open_engine()
+    entries = engine._live.store.change_log(limit) if changes else engine.policy.history(limit)
+    if as_json:
+        print_json(entries)
+    elif changes:
+        console().print(table(("At", "Table", "Action", "Old", "New"), [list(entry.values()) for entry in entries]))
+    else:
+        console().print(table(("#", "Revision", "At", "Author", "Note"), [list(entry.values()) for entry in entries]))
+
+
+@policy.command()
+@click.argument("before", required=False)
+@click.argument("after", required=False)
+@json_option
+def diff(before: str | None, after: str | None, as_json: bool) -> None:
+    """Compare two revisions, or one with the rows. By default: the last change."""
+    changes = open_engine().policy.diff(before, after)
+    if as_json:
+        print_json(changes)
+    else:
+        show_changes(changes)
+
+
+def show_changes(changes: Sequence[Mapping[str, Any]]) -> None:
+    from demeanor._policy.edits import altered_values
+
+    for change in changes:
+        sign = "~" if change["old"] and change["new"] else "+" if change["new"] else "-"
+        say(f"{sign} {change['table']}[{', '.join(change['key'])}]")
+        for name, old, new in altered_values(change):
+            shown = [
+                json.dumps(value, ensure_ascii=False) for value, side in ((old, "old"), (new, "new")) if change[side]
+            ]
+            say(f"    {name}: {' -> '.join(shown)}")
+    if not changes:
+        say("No difference.")
+
+
+@policy.command()
+@click.argument("revision", required=False)
+def rollback(revision: str | None) -> None:
+    """Write a stored revision back into the rows. By default: undo the last change."""
+    say(f"Revision {open_engine().policy.rollback(revision)} is live.")
+
+
+@policy.command()
+@click.argument("file", required=False)
+@click.option("--revision", help="Export this revision instead of the one that is serving.")
+def export(file: str | None, revision: str | None) -> None:
+    """Write the policy as YAML, to FILE or to standard output."""
+    from demeanor._files.text import write_text
+
+    text = open_engine().policy.export(revision)
+    if file and file != "-":
+        write_text(file, text)
+    else:
+        click.echo(text.encode(), nl=False)
+
+
+@policy.command("import")
+@click.argument("path")
+def import_policy(path: str) -> None:
+    """Load a YAML file or folder. Each table that it names is replaced; the others stay."""
+    say(f"Revision {open_engine().policy.load(path)} is live.")
+
+
+@policy.command()
+@click.argument("signal")
+@click.argument("sentence")
+@click.option("--not", "counter", is_flag=True, help="The sentence only looks like the signal.")
+@json_option
+def teach(signal: str, sentence: str, counter: bool, as_json: bool) -> None:
+    """Add an example, and show its effect on that sentence and on the suite. The sentence is stored."""
+    from functools import partial
+
+    from demeanor._cli.terminal import text_argument
+    from demeanor._lines import decide_line
+    from demeanor._suite.cases import standard_cases
+    from demeanor._suite.run import run_case
+
+    sentence = text_argument(sentence, "the sentence").strip()
+    engine = open_engine()
+    revisions = [engine._live.current()]
+    engine.policy.teach(signal, sentence, counter=counter)
+    revisions.append(engine._live.current())
+    decide, cases = partial(decide_line, engine), standard_cases(revisions[1].policy.rows)
+
+    def effect(revision: Any) -> dict[str, Any]:
+        decision = decide({"text": sentence}, revision)
+        return {
+            "posture": decision.contract.posture,
+            "strength": round(decision.trace.strengths.get(signal, 0.0), 2),
+            "failing": [case.name for case in cases if run_case(case, revision, decide).failures],
+        }
+
+    before, after = map(effect, revisions)
+    if as_json:
+        print_json({"revision": revisions[1].policy.revision, "cases": len(cases), "before": before, "after": after})
+        return
+    say(f"Revision {revisions[1].policy.revision} is live, and stores the sentence.")
+    say(f"{signal}: {before['strength']} -> {after['strength']}\nposture: {before['posture']} -> {after['posture']}")
+    say(f"suite: {len(before['failing'])} -> {len(after['failing'])} of {len(cases)} cases fail")
+    for verb, now, then in (("now fails", after, before), ("now passes", before, after)):
+        for name in now["failing"]:
+            if name not in then["failing"]:
+                say(f"  {verb}: {name}")

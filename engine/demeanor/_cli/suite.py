@@ -1,0 +1,86 @@
+"""`demeanor test` and `demeanor eval`."""
+
+import sys
+from functools import partial
+
+import click
+
+from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
+from demeanor._errors import InputError
+
+
+@click.command("test")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--junit", metavar="FILE", help="Also write JUnit XML.")
+@json_option
+def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
+    """Run regression cases. Without a PATH: the packaged suite and the cases in the database."""
+    from demeanor._files.text import write_text
+    from demeanor._lines import decide_line
+    from demeanor._suite import run
+    from demeanor._suite.cases import read_cases, standard_cases
+
+    given = read_cases(paths)
+    if paths and not given:
+        raise click.ClickException(f"the suite is empty: no cases in {', '.join(paths)}")
+    engine = open_engine()
+    revision = engine._live.current()
+    outcomes = [
+        run.run_case(case, revision, partial(decide_line, engine))
+        for case in given or standard_cases(revision.policy.rows)
+    ]
+    failed = [outcome for outcome in outcomes if outcome.failures]
+    unused = run.never_fired(outcomes, revision)
+    if junit:
+        write_text(junit, run.junit(outcomes))
+    if as_json:
+        failures = [{"name": each.case.name, "source": each.case.source, "failures": each.failures} for each in failed]
+        print_json(
+            {"passed": len(outcomes) - len(failed), "failed": len(failed), "failures": failures, "never_fired": unused}
+        )
+    else:
+        for outcome in failed:
+            say(f"FAILED {outcome.case.source}: {outcome.case.name}\n  " + "\n  ".join(outcome.failures))
+        if unused:
+            say(f"Never fired ({len(unused)}): {', '.join(unused)}")
+        say(f"{len(outcomes) - len(failed)} passed, {len(failed)} failed")
+    sys.exit(int(bool(failed) or not outcomes))
+
+
+@click.command("eval")
+@click.argument("file")
+@json_option
+def evaluate(file: str, as_json: bool) -> None:
+    """Measure accuracy on labelled turns. FILE is JSON Lines or CSV, with `text` and `posture`."""
+    from demeanor._files.records import read_turns
+    from demeanor._lines import decide_line
+    from demeanor._messages import text_of
+    from demeanor._suite.evaluate import accepted_postures, evaluation
+
+    labelled = [(place, record, accepted_postures(record, place)) for place, record in read_turns(file)]
+    engine = open_engine()
+    turns = []
+    for place, record, accepted in labelled:
+        try:
+            turns.append((text_of(record["text"]), accepted, decide_line(engine, record).contract))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from error
+        engine._live.compiler.progress("Scoring turns", len(turns), len(labelled))
+    report = evaluation(turns)
+    if as_json:
+        print_json(report)
+        return
+    figures = [
+        (posture, each["turns"], *("" if each[key] is None else f"{each[key]:.0%}" for key in ("recall", "precision")))
+        for posture, each in report["postures"].items()
+    ]
+    confusion = [(wanted, *(count or "·" for count in row.values())) for wanted, row in report["confusion"].items()]
+    misses = [
+        (each["text"][:200], " or ".join(each["expected"]), each["got"], each["confidence"])
+        for each in report["worst_misses"]
+    ]
+    say(f"Accuracy {report['accuracy']:.1%} on {report['turns']:,} turns\n")
+    console().print(table(("Posture", "Turns", "Recall", "Precision"), figures), "")
+    console().print(table(("Expected \\ got", *(name[:4] for name in report["confusion"])), confusion, "Confusion"), "")
+    if misses:
+        console().print(table(("Turn", "Expected", "Got", "Confidence"), misses, "Worst misses"))

@@ -1,0 +1,36 @@
+"""Batch lines, which are also the bodies of the HTTP API, answered by an engine."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from demeanor._contract import Contract, read_rules
+from demeanor._decide.decide import Decision
+from demeanor._engine import Engine
+from demeanor._errors import InputError
+from demeanor._signals.families import Revision
+
+Line = Mapping[str, Any]
+
+
+def decide_line(engine: Engine, line: Line, revision: Revision | None = None) -> Decision:
+    if line.get("text") is None:
+        raise InputError("`text` is missing")
+    fields = (line.get(name) for name in ("history", "user", "agent", "preferences"))
+    return engine._decide(line["text"], *fields, revision=revision)
+
+
+def check_line(engine: Engine, line: Line, *, repair: bool) -> dict[str, Any]:
+    if "reply" not in line:
+        raise InputError("`reply` is missing")
+    if line.get("contract") is not None:
+        contract = Contract.from_dict(line["contract"])
+    elif line.get("text") is None:
+        raise InputError("give the turn as `text`, or its `contract`")
+    else:
+        contract = decide_line(engine, line).contract
+    if line.get("rules") is not None:
+        contract = replace(contract, rules=read_rules(line["rules"]))
+    if repair:
+        return engine.repair(contract, line["reply"], rewrite=line.get("rewrite")).to_dict()
+    return engine.check(contract, line["reply"]).to_dict()

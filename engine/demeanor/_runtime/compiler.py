@@ -1,0 +1,101 @@
+"""Turn sound rows into a revision that can serve: load the encoder, and fit whatever is not cached."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from demeanor._policy.compiled import Policy
+from demeanor._policy.rows import Snapshot, digest, serialized
+from demeanor._runtime.encoder import Encoder, EncoderMissingError, load_encoder
+from demeanor._signals.detector import Detector
+from demeanor._signals.families import Family, Revision, training_sets
+from demeanor._signals.features import Floats
+from demeanor._signals.fit import FIT_VERSION, Example, fit
+from demeanor._store.caches import Caches
+from demeanor._text.fold import fold
+
+Progress = Callable[[str, int, int], None]  # what is under way, how much is done, and of how much
+
+_MOST_THREADS = 8
+
+log = logging.getLogger("demeanor")
+
+
+class Compiler:
+    def __init__(self, caches: Caches, progress: Progress | None, *, require_encoder: bool) -> None:
+        self._caches, self._require_encoder = caches, require_encoder
+        self.progress: Progress = progress or (lambda label, done, total: None)
+        self._families: dict[str, Family] = {}  # those of the last revision, by key
+        self._missing: dict[str, EncoderMissingError] = {}
+        self._lock = threading.Lock()
+
+    def compile(self, snapshot: Snapshot) -> Revision:
+        with self._lock:
+            policy = Policy(snapshot)
+            encoder = self._encoder(policy)
+            sets = training_sets(policy)
+            keys = {name: _key(examples, encoder) for name, examples in sets.items()}
+            families = {}
+            for name, key in keys.items():
+                if key in self._families:
+                    families[name] = self._families[key]
+                elif stored := self._caches.detector(key):
+                    families[name] = Family(Detector.from_bytes(stored), sets[name])
+            if unfitted := {name: sets[name] for name in sets if name not in families}:
+                vectors = self._vectors([each.text for examples in unfitted.values() for each in examples], encoder)
+                for done, (name, examples) in enumerate(unfitted.items()):
+                    self.progress("Fitting detectors", done, len(unfitted))
+                    body = fit(examples, np.array([vectors[each.text] for each in examples], np.float32)).to_bytes()
+                    self._caches.put_detector(keys[name], f"{name} {encoder.name if encoder else ''}", body)
+                    families[name] = Family(Detector.from_bytes(body), examples)
+                self.progress("Fitting detectors", len(unfitted), len(unfitted))
+            self._families = {keys[name]: family for name, family in families.items()}
+            return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
+
+    def _encoder(self, policy: Policy) -> Encoder | None:
+        settings = policy.reading["encoder"]
+        name = os.environ.get("DEMEANOR_ENCODER") or settings["name"]
+        if name.lower() in ("", "none"):
+            if self._require_encoder:
+                raise EncoderMissingError("the encoder is required, but its setting is `none`")
+            return None
+        try:
+            return None if name in self._missing else load_encoder(name, settings["tokens"])
+        except EncoderMissingError as error:
+            if self._require_encoder:
+                raise
+            self._missing[name] = error
+            log.warning("%s. Going on with phrases, patterns and word features, which read turns less well.", error)
+            return None
+
+    def _vectors(self, texts: Sequence[str], encoder: Encoder | None) -> dict[str, Floats]:
+        if encoder is None:
+            return dict.fromkeys(texts, np.zeros(0, np.float32))
+        hashes = {text: digest(text.encode()) for text in texts}
+        cached = self._caches.vectors(encoder.identity, list(hashes.values()))
+        if new := [text for text, key in hashes.items() if key not in cached]:
+
+            def encode(text: str) -> bytes:
+                return encoder.encode(" ".join(fold(text).split())).astype(np.float16).tobytes()
+
+            made = {}
+            pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+            try:
+                for text, vector in zip(new, pool.map(encode, new), strict=True):
+                    made[hashes[text]] = vector
+                    if len(made) % 100 == 0 or len(made) == len(new):
+                        self.progress("Encoding examples", len(made), len(new))
+            finally:
+                pool.shutdown(cancel_futures=True)
+            self._caches.put_vectors(encoder.identity, made)
+            cached |= made
+        return {text: np.frombuffer(cached[key], np.float16).astype(np.float32) for text, key in hashes.items()}
+
+
+def _key(examples: Sequence[Example], encoder: Encoder | None) -> str:
+    rows = [(each.label, each.text, each.counter) for each in examples]
+    return digest(serialized([FIT_VERSION, encoder and encoder.identity, rows]))

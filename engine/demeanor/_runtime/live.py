@@ -1,0 +1,119 @@
+"""The revision that is serving. It follows the rows, and stays on the last good one when they do not compile."""
+
+import logging
+import threading
+from hashlib import blake2b
+
+from demeanor._decide.decide import Decision, decide
+from demeanor._decide.turn import Turn
+from demeanor._errors import NotFoundError, Problem, StorageError
+from demeanor._policy.compiled import Policy
+from demeanor._policy.rows import Snapshot
+from demeanor._runtime.compiler import Compiler
+from demeanor._runtime.lru import LRU
+from demeanor._signals.families import Revision
+from demeanor._signals.reader import Reading, read
+from demeanor._store.policy import PolicyStore
+
+_REVISIONS_KEPT = 4
+
+log = logging.getLogger("demeanor")
+
+
+class Live:
+    def __init__(self, store: PolicyStore, compiler: Compiler, pinned: str | None) -> None:
+        self.store, self.compiler = store, compiler
+        self.pinned = store.snapshot(pinned).revision if pinned else None
+        self.problems: tuple[Problem, ...] = ()
+        self.storage_error: str | None = None
+        self.followed_elsewhere = False  # a server calls `refresh` in the background, so no turn waits for a compile
+        self._stamp: tuple[int, int] | None = None
+        self._current: Revision | None = None
+        self._revisions: LRU[Revision] = LRU()
+        self._readings: LRU[Reading] = LRU()
+        self._lock = threading.Lock()
+
+    def current(self) -> Revision:
+        return self._current if self._current and (self.followed_elsewhere or self.pinned) else self.refresh()
+
+    def policy(self) -> Policy:
+        """The serving rows, for work that needs no detector and so need not wait for one to load."""
+        return self.current().policy if self._current else Policy(self.settle()[1])
+
+    def refresh(self) -> Revision:
+        try:
+            if self._current is None or self.store.stamp() != self._stamp:
+                with self._lock:
+                    self._current = self._follow()
+            self.storage_error = None
+        except StorageError as error:
+            if self._current is None:
+                raise
+            if self.storage_error is None:
+                log.warning("revision %s goes on serving, though %s", self._current.policy.revision, error)
+            self.storage_error = str(error)
+        return self._current
+
+    def _follow(self) -> Revision:
+        if self._current and self.store.stamp() == self._stamp:
+            return self._current
+        if self.pinned:
+            self._stamp = self.store.stamp()
+            return self.compiled(self.store.snapshot(self.pinned))
+        stamp, snapshot = self.settle()
+        revision = self.compiled(snapshot)
+        self._stamp = stamp
+        return revision
+
+    def settle(self) -> tuple[tuple[int, int], Snapshot]:
+        """Accept or reject the edits made since the last look, and return the good rows. It fits nothing."""
+        try:
+            self.store.restore_triggers()
+        except StorageError as error:
+            log.warning("edits may go unnoticed, because triggers are missing and %s", error)
+        stamp, state = self.store.stamp(), self.store.state()
+        problems, snapshot = state.problems, None
+        if state.compiled_edits != state.edits:
+            from demeanor._policy.lint import lint
+
+            edits, edited, unreadable = self.store.read()
+            problems = tuple(unreadable or lint(edited.rows))
+            snapshot = None if problems else edited
+            try:
+                if problems:
+                    self.store.reject(problems, edits)
+                else:
+                    self.store.activate(edited, edits, "sql", "edited with SQL")
+            except StorageError as error:
+                log.warning("the new revision could not be stored: %s", error)
+        if problems and problems != self.problems:
+            more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
+            log.warning(
+                "the edited policy was rejected, and %s goes on serving: %s%s", state.revision, problems[0], more
+            )
+        self.problems = problems
+        return stamp, snapshot or self.store.snapshot(state.revision)
+
+    def compiled(self, snapshot: Snapshot) -> Revision:
+        return self._revisions.get(snapshot.revision, lambda: self.compiler.compile(snapshot), _REVISIONS_KEPT)
+
+    def named(self, name: str) -> Revision:
+        """A contract's own revision, or else the live one."""
+        if self._current and self._current.policy.revision == name:
+            return self._current
+        try:
+            return self._revisions.get(name, lambda: self.compiler.compile(self.store.snapshot(name)), _REVISIONS_KEPT)
+        except (NotFoundError, StorageError):
+            current = self.current()
+            if name:
+                log.warning("the contract's revision %r is not in this database; checking with the live one", name[:64])
+            return current
+
+    def decide(self, turn: Turn, revision: Revision) -> Decision:
+        size = revision.policy.engine["history"]["cache_size"]
+
+        def cached(text: str) -> Reading:
+            key = revision.policy.revision, blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+            return self._readings.get(key, lambda: read(text, revision), size)
+
+        return decide(turn, revision, cached)

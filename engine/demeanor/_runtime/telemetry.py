@@ -1,0 +1,144 @@
+"""What is recorded about a turn, and feedback on it. Nothing here sees the turn's text or stores its user."""
+
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from demeanor._check.results import CheckResult, RepairResult
+from demeanor._contract import Contract
+from demeanor._errors import InputError, NotFoundError, identifier, shown, suggest
+from demeanor._policy.compiled import Policy
+from demeanor._runtime.users import Users
+from demeanor._store.database import Record, timestamp
+from demeanor._store.telemetry import TelemetryStore
+from demeanor._text.fold import encodable
+
+RATINGS = ("up", "down")
+
+_DAY = 86_400
+_LONGEST_CODE = 200
+_FEEDBACK = ("feedback", "feedback_reason", "adapted")
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """How the turn went, as whoever ran the model knows it."""
+
+    model: str | None = None
+    directive_applied: bool = True
+    latency_ms: float | None = None
+    repair_ms: float | None = None
+    mode: str = "enforce"
+    fault: str | None = None
+
+
+def turn_record(contract: Contract, result: CheckResult | None, delivery: Delivery, policy: Policy) -> Record | None:
+    """The row for a turn, or None if policy does not record it. Without a result, its checks count as skipped."""
+    settings = policy.telemetry
+    if not settings["enabled"] or random.random() >= settings["sample_rate"]:
+        return None
+    repaired = isinstance(result, RepairResult)
+    broken = {violation.rule for violation in result.violations} if result else set()
+    left = {violation.rule for violation in result.remaining} if isinstance(result, RepairResult) else broken
+
+    def outcome(rule: str) -> str:
+        return "skipped" if not result else "unresolved" if rule in left else "repaired" if rule in broken else "passed"
+
+    omitted = settings["omit"]
+    row = {
+        "contract_id": identifier(contract.id, "the contract's id"),
+        "at": timestamp(),
+        "revision": _code(contract.revision),
+        "contract_version": contract.contract_version,
+        "model": "" if "model" in omitted else _code(delivery.model or ""),
+        "mode": delivery.mode,
+        "posture": contract.posture,
+        "confidence": contract.confidence,
+        "high_stakes": None if "high_stakes" in omitted or not contract.high_stakes else _code(contract.high_stakes),
+        "reasons": [] if "reasons" in omitted else [_code(reason) for reason in contract.reasons],
+        "dimensions": {} if "dimensions" in omitted else contract.dimensions,
+        "directive_supplied": int(bool(contract.directive)),
+        "directive_applied": int(bool(contract.directive) and delivery.directive_applied),
+        "rules": {_code(rule): outcome(rule) for rule in contract.rules},
+        "status": "skipped" if not result else "unresolved" if left else "repaired" if broken else "clean",
+        "repair_attempted": int(repaired and bool(broken)),
+        "repair_succeeded": int(repaired and bool(broken) and not left),
+        "attempts": result.attempts if isinstance(result, RepairResult) else 0,
+        "latency_ms": delivery.latency_ms,
+        "repair_ms": delivery.repair_ms,
+        "fault": delivery.fault,
+        "feedback": None,
+        "feedback_reason": None,
+        "adapted": 0,
+    }
+    return _with_cause(row, policy)
+
+
+def _code(text: str) -> str:
+    return encodable(text[:_LONGEST_CODE]).replace("\0", "")
+
+
+def _with_cause(row: Record, policy: Policy) -> Record:
+    """A bad turn was misread, or the policy asked for the wrong thing, or the model disobeyed."""
+    reason = policy.keyed("feedback_reason").get(row["feedback_reason"])
+    left = {rule for rule, outcome in row["rules"].items() if outcome == "unresolved"}
+    if row["feedback"] != "down":
+        cause = "model" if left and not row["feedback"] else None
+    elif reason and reason["misread"]:
+        cause = "misread"
+    elif reason["rule"] in left if reason else left:
+        cause = "model"
+    else:
+        cause = "misread" if not reason and row["confidence"] < policy.profiles["unsure_below"] else "policy"
+    return {**row, "cause": cause}
+
+
+class Telemetry:
+    def __init__(self, store: TelemetryStore, users: Users) -> None:
+        self.store, self._users = store, users
+        self._expired_before = ""
+
+    def write(self, rows: Sequence[Record], policy: Policy) -> None:
+        """A turn that is recorded again replaces its row and keeps its feedback."""
+        latest = {row["contract_id"]: row for row in rows}
+        with self.store.db.transaction(lock="telemetry"):
+            old = self.store.get(list(latest))
+            for key, row in old.items():
+                latest[key] = _with_cause({**latest[key], **{name: row[name] for name in _FEEDBACK}}, policy)
+            self.store.put(list(latest.values()), list(old.values()))
+        self.expire(policy)
+
+    def expire(self, policy: Policy) -> None:
+        first_day = timestamp(time.time() - policy.telemetry["retention_days"] * _DAY)[:10]
+        if first_day != self._expired_before:
+            self.store.expire(first_day)
+            self._expired_before = first_day
+
+    def turn(self, contract_id: str) -> Record:
+        if row := self.store.get([identifier(contract_id, "the contract id")]).get(contract_id):
+            return row
+        raise NotFoundError(
+            f"no turn is recorded under the contract id {shown(contract_id)}; it was not recorded, or has expired"
+        )
+
+    def feedback(
+        self, contract_id: str, rating: str, reason: str | None, user: str | None, policy: Policy
+    ) -> dict[str, Any]:
+        if rating not in RATINGS:
+            raise InputError(f"rating {shown(rating)} is unknown; use up or down")
+        reasons = policy.keyed("feedback_reason")
+        key = "_".join(str(reason).lower().replace("-", " ").replace("_", " ").split()) if reason else None
+        if key is not None and key not in reasons:
+            raise InputError(f"reason {shown(reason)} is unknown; {suggest(key, reasons)}")
+        if user is not None:
+            identifier(user, "user")
+        with self.store.db.transaction(lock="telemetry"):
+            old = self.turn(contract_id)
+            adapts = bool(user and key and rating == "down" and reasons[key]["preference"] and not old["adapted"])
+            if user and key and adapts:
+                self._users._nudge(user, {reasons[key]["preference"]: reasons[key]["step"]}, "feedback", policy)
+            new = {**old, "feedback": rating, "feedback_reason": key, "adapted": int(old["adapted"] or adapts)}
+            self.store.put([_with_cause(new, policy)], [old])
+        return {"contract_id": contract_id, "rating": rating, "reason": key, "adapted": adapts}

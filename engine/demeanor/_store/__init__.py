@@ -1,0 +1,1 @@
+"""Storage: portable SQL behind one small interface, with a module for each dialect and each kind of record."""

@@ -1,0 +1,1 @@
+"""Measuring a policy: regression cases, and accuracy on labelled turns."""

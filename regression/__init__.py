@@ -1,0 +1,1 @@
+"""The regression suite: what the default policy is expected to decide."""

@@ -1,0 +1,95 @@
+"""Every test gets its own copy of one seeded, compiled database, and a data folder that is not the user's."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from demeanor import Engine
+from demeanor._cli import demeanor as command
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_data_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.delenv("DEMEANOR_DB", raising=False)
+    monkeypatch.delenv("DEMEANOR_ENCODER", raising=False)
+
+
+@pytest.fixture(scope="session")
+def seeded(tmp_path_factory, pytestconfig):
+    """A new database with the default policy. Example vectors are kept between runs, since encoding is slow."""
+    path = tmp_path_factory.mktemp("seeded") / "seeded.db"
+    last_run = pytestconfig.cache.mkdir("demeanor") / "seeded.db"
+    with Engine(path) as engine:
+        if last_run.exists():
+            with closing(sqlite3.connect(path)) as connection, connection:
+                connection.execute("ATTACH ? AS last_run", [str(last_run)])
+                connection.execute("INSERT INTO vector_cache SELECT * FROM last_run.vector_cache")
+        assert engine.score("hello").encoder, "the tests need the default encoder"
+    shutil.copy(path, last_run)
+    return path
+
+
+@pytest.fixture
+def sqlite_path(seeded, tmp_path):
+    """For tests about SQLite itself."""
+    path = tmp_path / "demeanor.db"
+    shutil.copy(seeded, path)
+    yield path
+    path.unlink(missing_ok=True)
+
+
+@pytest.fixture
+def db(sqlite_path):
+    """What `--db` takes. Tests that use it must hold for every kind of database."""
+    return str(sqlite_path)
+
+
+@pytest.fixture
+def engine(db):
+    with Engine(db) as engine:
+        yield engine
+
+
+@pytest.fixture
+def sql(db):
+    """Runs plain SQL from a connection of its own, as an admin's client would, and returns the rows."""
+
+    def run(statement, *parameters):
+        with closing(sqlite3.connect(db, timeout=30)) as connection, connection:
+            return connection.execute(statement, parameters).fetchall()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def default_engine(seeded, tmp_path_factory):
+    """One engine for all tests that change nothing."""
+    path = tmp_path_factory.mktemp("default") / "default.db"
+    shutil.copy(seeded, path)
+    with Engine(path) as engine:
+        yield engine
+
+
+class Cli:
+    def __init__(self, db):
+        self.db = db
+
+    def __call__(self, *arguments, input=None):
+        return CliRunner().invoke(command, ["--db", self.db, *map(str, arguments)], input=input, catch_exceptions=False)
+
+    def json(self, *arguments, input=None):
+        return json.loads(self(*arguments, "--json", input=input).stdout)
+
+
+@pytest.fixture
+def cli(db):
+    return Cli(db)

@@ -131,9 +131,8 @@ def status(as_json: bool) -> None:
     if as_json:
         print_json(state)
     else:
-        say(
-            f"Database  {state['database']}\nRevision  {state['revision']}\nEngine    {'on' if state['enabled'] else 'off'}"
-        )
+        say(f"Database  {state['database']}\nRevision  {state['revision']}")
+        say(f"Engine    {'on' if state['enabled'] else 'off'}")
         say(f"Encoder   {state['encoder'] or 'none: only phrases, patterns and word features'}")
         if state["rejected"]:
             say("The rows were edited and rejected. Mend them, or run `demeanor policy rollback`:")

@@ -43,7 +43,9 @@ class PolicyError(DemeanorError):
     """The rows do not compile. `problems` has every fault."""
 
     def __init__(self, problems: Sequence[Problem]) -> None:
-        super().__init__("\n  ".join(["the policy does not compile:", *map(str, problems)]))
+        super().__init__(
+            "\n  ".join(["nothing was changed, because the policy would not compile:", *map(str, problems)])
+        )
         self.problems = tuple(problems)
 
 

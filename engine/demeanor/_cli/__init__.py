@@ -1,5 +1,6 @@
 """The command line. A command's module loads only when it runs, and heavy imports wait until it needs them."""
 
+import gc
 import logging
 import os
 import sys
@@ -57,6 +58,8 @@ def demeanor(ctx: click.Context, db: str | None) -> None:
 
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # by default, idle threads spin for longer than a decision
+    gc.set_threshold(100_000)  # start-up makes many lasting objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -2,14 +2,21 @@
 
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
 from demeanor._errors import InputError, Problem, suggest
+
+if TYPE_CHECKING:
+    from demeanor._engine import Engine
+    from demeanor._policy.rows import Change
+
+_WIDEST_GRID, _LONGEST_GRID = 6, 500
 
 
 @click.group()
@@ -17,31 +24,34 @@ def policy() -> None:
     """Look at the policy and tune it."""
 
 
+merge_option = click.option("--merge", is_flag=True, help="Add the file's rows, and remove none.")
+
+
 @policy.command()
-@click.argument("name", required=False, metavar="[GROUP|TABLE]")
+@click.argument("name", required=False, metavar="[SETTING|TABLE]")
 @click.argument("key", nargs=-1, metavar="[KEY]...")
 @json_option
 def show(name: str | None, key: tuple[str, ...], as_json: bool) -> None:
-    """List the tables, or show a group's settings, or a table's rows that begin with KEY."""
+    """List the tables, or show settings, or a table's rows that begin with KEY."""
     from demeanor._files.yaml_ import dump_yaml
-    from demeanor._policy.rows import key_of
+    from demeanor._policy.edits import rows_under, setting_at
     from demeanor._policy.tables import GROUPS, TABLES
 
-    if name is not None and name not in (*GROUPS, *TABLES):
+    if name is not None and name.split(".")[0] not in GROUPS and name not in TABLES:
         raise InputError(f"{name!r} is neither a group nor a table; {suggest(name, (*GROUPS, *TABLES))}")
     rows = open_engine().policy._rows()
-    settings = {row["key"]: row["value"] for row in rows["brain_config"]}
     found: Any
+    view: Any
     if name is None:
+        settings = {row["key"]: row["value"] for row in rows["brain_config"]}
         found = {"settings": settings, "tables": {table_name: len(each) for table_name, each in rows.items()}}
-        listed = [(each.name, len(rows[each.name]), each.help) for each in TABLES.values()]
-        view: Any = table(("Table", "Rows", "Holds"), listed)
-    elif name in GROUPS:
-        found = settings.get(name)
-        view = dump_yaml({name: found}).rstrip()
+        view = table(("Table", "Rows", "Holds"), [(t.name, len(rows[t.name]), t.help) for t in TABLES.values()])
+    elif name in TABLES:
+        found = rows_under(rows, name, key)
+        view = _rows_view(name, found)
     else:
-        found = [row for row in rows[name] if key_of(TABLES[name], row)[: len(key)] == key]
-        view = table(list(TABLES[name].columns), [list(row.values()) for row in found])
+        found = setting_at(rows, ".".join([name, *key]))
+        view = dump_yaml({".".join([name, *key]): found}).rstrip()
     if as_json:
         print_json(found)
     elif isinstance(view, str):
@@ -49,7 +59,38 @@ def show(name: str | None, key: tuple[str, ...], as_json: bool) -> None:
     else:
         console().print(view)
         if name is None:
-            say(f"\nGroups of settings: {', '.join(GROUPS)}")
+            say("\n  ".join(["\nGroups of settings:", *GROUPS]))
+
+
+def _rows_view(name: str, rows: list[dict[str, Any]]) -> Any:
+    """A grid where one fits, and otherwise the YAML that `policy edit` opens."""
+    from demeanor._files.policy import to_yaml
+    from demeanor._policy.tables import TABLES
+
+    columns = TABLES[name].columns.values()
+    if not rows:
+        return f"{name} has no rows."
+    if len(rows) == 1:
+        return table(("Column", "Value", "Meaning"), [(each.name, rows[0][each.name], each.help) for each in columns])
+    if len(rows) > _LONGEST_GRID or len(columns) > _WIDEST_GRID or any(each.type == "json" for each in columns):
+        return to_yaml({name: rows}).rstrip()
+    return table([each.name for each in columns], [list(row.values()) for row in rows])
+
+
+def _report(engine: "Engine") -> None:
+    """An edit that leaves older faults unmended is stored, but does not serve."""
+    state = engine._live.store.state()
+    if not state.problems:
+        say(f"Revision {state.revision} is live.")
+        return
+    say(f"Saved, but not live: revision {state.revision} goes on serving until these rows are mended:")
+    say("\n".join(f"  {problem}" for problem in state.problems))
+    sys.exit(1)
+
+
+def _tally(changes: Sequence["Change"]) -> str:
+    added, removed = sum(not each.old for each in changes), sum(not each.new for each in changes)
+    return f"Rows: {added:,} added, {len(changes) - added - removed:,} changed, {removed:,} removed."
 
 
 @policy.command("set", context_settings={"ignore_unknown_options": True})
@@ -69,14 +110,16 @@ def set_row(name: str, words: tuple[str, ...], delete: bool) -> None:
     from demeanor._policy.edits import json_or_text, values_from_words
     from demeanor._policy.tables import GROUPS
 
-    editor = open_engine().policy
+    engine = open_engine()
     if "." in name or name in GROUPS:
         if delete or len(words) != 1:
             raise click.UsageError("a setting takes one value, and cannot be deleted")
-        revision = editor.configure(name, json_or_text(words[0]))
+        engine.policy.configure(name, json_or_text(words[0]))
+    elif delete:
+        engine.policy.delete(name, *words)
     else:
-        revision = editor.delete(name, *words) if delete else editor.set(name, **values_from_words(name, words))
-    say(f"Revision {revision} is live.")
+        engine.policy.set(name, **values_from_words(name, words))
+    _report(engine)
 
 
 @policy.command()
@@ -91,7 +134,8 @@ def edit(names: tuple[str, ...]) -> None:
     from demeanor._policy.tables import GROUPS, TABLES, table_named
 
     chosen = ["brain_config" if name in GROUPS else table_named(name).name for name in names]
-    editor = open_engine().policy
+    engine = open_engine()
+    editor = engine.policy
     before = editor._rows()
     with tempfile.TemporaryDirectory(prefix="demeanor-") as folder:
         path = f"{folder}/policy.yaml"
@@ -101,21 +145,23 @@ def edit(names: tuple[str, ...]) -> None:
         click.edit(filename=path)
         try:
             changes = editor._replacing(read_rows(path))(before)
-            revision = editor._edit(lambda rows: changes, "edit") if changes else None
+            editor._edit(lambda rows: changes, "edit")
         except DemeanorError as error:
             import shutil
 
             kept = shutil.copy(path, f"{tempfile.mkdtemp(prefix='demeanor-')}/policy.yaml")
             raise InputError(f"{error}\nYour edit is kept. Mend it and run: demeanor policy import {kept}") from error
-    say(f"{len(changes)} rows changed. Revision {revision} is live." if revision else "Nothing changed.")
+    say(_tally(changes))
+    _report(engine)
 
 
 @policy.command()
 @click.argument("file", required=False)
+@merge_option
 @json_option
-def lint(file: str | None, as_json: bool) -> None:
+def lint(file: str | None, merge: bool, as_json: bool) -> None:
     """Report every problem in the rows, or in a YAML FILE before it is imported."""
-    problems = open_engine().policy.lint(file)
+    problems = open_engine().policy.lint(file, merge=merge)
     if as_json:
         print_json([asdict(problem) for problem in problems])
     else:
@@ -151,7 +197,7 @@ def history(changes: bool, limit: int, as_json: bool) -> None:
     if as_json:
         print_json(entries)
     elif changes:
-        console().print(table(("At", "Table", "Action", "Old", "New"), [list(entry.values()) for entry in entries]))
+        show_changes(entries, "No row has been edited.")
     else:
         console().print(table(("#", "Revision", "At", "Author", "Note"), [list(entry.values()) for entry in entries]))
 
@@ -169,26 +215,31 @@ def diff(before: str | None, after: str | None, as_json: bool) -> None:
         show_changes(changes)
 
 
-def show_changes(changes: Sequence[Mapping[str, Any]]) -> None:
+def show_changes(changes: Sequence[Mapping[str, Any]], if_none: str = "No difference.") -> None:
     from demeanor._policy.edits import altered_values
+    from demeanor._policy.rows import key_of
+    from demeanor._policy.tables import TABLES
 
     for change in changes:
         sign = "~" if change["old"] and change["new"] else "+" if change["new"] else "-"
-        say(f"{sign} {change['table']}[{', '.join(change['key'])}]")
+        key = key_of(TABLES[change["table"]], change["new"] or change["old"] or defaultdict(lambda: "*"))
+        say(f"{sign} {change['table']}[{', '.join(key)}]  {change.get('at', '')}".rstrip())
         for name, old, new in altered_values(change):
             shown = [
                 json.dumps(value, ensure_ascii=False) for value, side in ((old, "old"), (new, "new")) if change[side]
             ]
             say(f"    {name}: {' -> '.join(shown)}")
     if not changes:
-        say("No difference.")
+        say(if_none)
 
 
 @policy.command()
 @click.argument("revision", required=False)
 def rollback(revision: str | None) -> None:
     """Write a stored revision back into the rows. By default: undo the last change."""
-    say(f"Revision {open_engine().policy.rollback(revision)} is live.")
+    engine = open_engine()
+    engine.policy.rollback(revision)
+    _report(engine)
 
 
 @policy.command()
@@ -207,9 +258,16 @@ def export(file: str | None, revision: str | None) -> None:
 
 @policy.command("import")
 @click.argument("path")
-def import_policy(path: str) -> None:
+@merge_option
+def import_policy(path: str, merge: bool) -> None:
     """Load a YAML file or folder. Each table that it names is replaced; the others stay."""
-    say(f"Revision {open_engine().policy.load(path)} is live.")
+    from demeanor._policy.rows import changes_between
+
+    engine = open_engine()
+    before = engine.policy._rows()
+    engine.policy.load(path, merge=merge)
+    say(_tally(changes_between(before, engine.policy._rows())))
+    _report(engine)
 
 
 @policy.command()
@@ -230,6 +288,8 @@ def teach(signal: str, sentence: str, counter: bool, as_json: bool) -> None:
     engine = open_engine()
     revisions = [engine._live.current()]
     engine.policy.teach(signal, sentence, counter=counter)
+    if engine._live.store.state().problems and not as_json:
+        _report(engine)
     revisions.append(engine._live.current())
     decide, cases = partial(decide_line, engine), standard_cases(revisions[1].policy.rows)
 
@@ -244,7 +304,7 @@ def teach(signal: str, sentence: str, counter: bool, as_json: bool) -> None:
     before, after = map(effect, revisions)
     if as_json:
         print_json({"revision": revisions[1].policy.revision, "cases": len(cases), "before": before, "after": after})
-        return
+        sys.exit(int(bool(engine._live.problems)))
     say(f"Revision {revisions[1].policy.revision} is live, and stores the sentence.")
     say(f"{signal}: {before['strength']} -> {after['strength']}\nposture: {before['posture']} -> {after['posture']}")
     say(f"suite: {len(before['failing'])} -> {len(after['failing'])} of {len(cases)} cases fail")

@@ -2,11 +2,14 @@
 
 import sys
 from functools import partial
+from textwrap import fill
 
 import click
 
 from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
 from demeanor._errors import InputError
+
+_UNUSED_SHOWN = 30
 
 
 @click.command("test")
@@ -21,14 +24,14 @@ def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
     from demeanor._suite.cases import read_cases, standard_cases
 
     given = read_cases(paths)
-    if paths and not given:
-        raise click.ClickException(f"the suite is empty: no cases in {', '.join(paths)}")
     engine = open_engine()
     revision = engine._live.current()
-    outcomes = [
-        run.run_case(case, revision, partial(decide_line, engine))
-        for case in given or standard_cases(revision.policy.rows)
-    ]
+    cases = given if paths else standard_cases(revision.policy.rows)
+    if not cases:
+        raise click.ClickException(
+            f"the suite is empty: no cases in {', '.join(paths) or 'the package or the database'}"
+        )
+    outcomes = [run.run_case(case, revision, partial(decide_line, engine)) for case in cases]
     failed = [outcome for outcome in outcomes if outcome.failures]
     unused = run.never_fired(outcomes, revision)
     if junit:
@@ -42,9 +45,10 @@ def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
         for outcome in failed:
             say(f"FAILED {outcome.case.source}: {outcome.case.name}\n  " + "\n  ".join(outcome.failures))
         if unused:
-            say(f"Never fired ({len(unused)}): {', '.join(unused)}")
+            more = f", and {len(unused) - _UNUSED_SHOWN} more that --json lists" * (len(unused) > _UNUSED_SHOWN)
+            say(fill(f"Never fired: {', '.join(unused[:_UNUSED_SHOWN])}{more}", 100, subsequent_indent="  "))
         say(f"{len(outcomes) - len(failed)} passed, {len(failed)} failed")
-    sys.exit(int(bool(failed) or not outcomes))
+    sys.exit(int(bool(failed)))
 
 
 @click.command("eval")

@@ -18,9 +18,13 @@ from demeanor._files.yaml_ import dump_yaml, parse_yaml
 from demeanor._policy.rows import Row, Rows, make_row
 from demeanor._policy.tables import REQUIRED, TABLES, Table, table_named
 
+_TYPED_BY_COLUMN = {name for name, table in TABLES.items() if all(each.type != "json" for each in table.values)}
+
 
 def yaml_files(folder: Traversable) -> Iterator[Traversable]:
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if path.name.startswith("."):  # editors' lock files, macOS's shadows and .git
+            continue
         if path.is_dir():
             yield from yaml_files(path)
         elif path.name.lower().endswith((".yaml", ".yml")):
@@ -44,7 +48,7 @@ def rows_from(documents: Iterable[tuple[str, str]]) -> Rows:
     """Only the tables that the documents name."""
     rows: Rows = {}
     for name, text in documents:
-        document = parse_yaml(text, name) or {}
+        document = parse_yaml(text, name, _TYPED_BY_COLUMN) or {}
         if not isinstance(document, dict):
             raise InputError(f"{name} must map table names to rows; `demeanor policy export` shows the format")
         try:

@@ -12,6 +12,7 @@ from demeanor._files.text import LARGEST_FILE, Source, name_of, read_text
 Record = dict[str, Any]
 
 _TEXT_COLUMNS = ("text", "turn", "message")
+_JSON_COLUMNS = ("history", "preferences")
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20
 
@@ -23,7 +24,7 @@ def read_history(source: Source) -> list[Record]:
         value = parse_json(text, name) if text.strip() else []
     except InputError:
         lines = [record for _, record in lines_in(text.encode(), name)]
-        if not isinstance(lines[0], dict):
+        if not lines or not isinstance(lines[0], dict):
             raise
         value = [record for _, record in _json_records(text, name)]
     if isinstance(value, dict):
@@ -74,10 +75,19 @@ def _csv_records(text: str, name: str) -> Iterator[tuple[str, Record]]:
             if any(cells[len(header) :]):
                 raise InputError(f"{place} has more cells than the header; quote text that has {delimiter!r} in it")
             if any(cells) and [cell.lower() for cell in cells] != header:
-                yield place, {column: cell for column, cell in zip(header, cells, strict=False) if column}
+                yield place, _from_cells(dict(zip(header, cells, strict=False)), place)
             place = f"{name}, line {start + reader.line_num + 1}"
     except csv.Error as error:
         raise InputError(f"{place} is not valid CSV: {error}") from error
+
+
+def _from_cells(cells: dict[str, str], place: str) -> Record:
+    """An empty cell is an absent field, unless it is the turn. A list or an object is written as JSON."""
+    return {
+        column: parse_json(cell, f"{place}: {column}") if column in _JSON_COLUMNS else cell
+        for column, cell in cells.items()
+        if column and (cell or column in _TEXT_COLUMNS)
+    }
 
 
 def _header(lines: list[str], name: str) -> tuple[int, str, list[str]]:

@@ -1,6 +1,7 @@
 """YAML without its traps: `no` stays a word, a repeated key is an error, and aliases and nesting are bounded."""
 
 import re
+from collections.abc import Container
 from typing import Any
 
 import yaml
@@ -22,9 +23,10 @@ class Map(dict[str, Any]):
     line = 0
 
 
-def parse_yaml(text: str, name: str) -> Any:
+def parse_yaml(text: str, name: str, untyped: Container[str] = ()) -> Any:
+    """Under the top-level keys in `untyped`, values stay as written: the phrase 1.10 must not become 1.1."""
     try:
-        return _Builder(text, name).document()
+        return _Builder(text, name, untyped).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         raise InputError(f"{name}, line {mark.line + 1 if mark else 1}: not valid YAML: {error.problem}") from error
@@ -33,7 +35,8 @@ def parse_yaml(text: str, name: str) -> Any:
 
 
 class _Builder:
-    def __init__(self, text: str, name: str) -> None:
+    def __init__(self, text: str, name: str, untyped: Container[str]) -> None:
+        self._untyped, self._as_written = untyped, False
         self._events = yaml.parse(text, _LOADER)
         self._name = name
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its number of nodes, and its depth
@@ -64,7 +67,8 @@ class _Builder:
         self._nodes += 1
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.style or event.tag else _plain(event.value)
+            as_written = self._as_written and event.value not in ("", "~", "null")
+            value = event.value if event.style or event.tag or as_written else _plain(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
@@ -95,6 +99,8 @@ class _Builder:
                 raise self._fault(key, "a key must be text; quote it")
             if key.value in mapping:
                 raise self._fault(key, f"the key {shown(key.value)} appears twice")
+            if not depth:
+                self._as_written = key.value.strip().lower() in self._untyped
             value = self._value(next(self._events), depth + 1)
             if key.value == "<<" and not key.style and isinstance(value, dict):
                 merged = value

@@ -6,7 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from demeanor._errors import InputError, NotFoundError, shown, suggest
-from demeanor._policy.rows import Change, Rows, indexed, key_of, label, make_row
+from demeanor._policy.rows import Change, Row, Rows, indexed, key_of, label, make_row
 from demeanor._policy.tables import GROUPS, REQUIRED, table_named
 
 
@@ -27,6 +27,29 @@ def delete_row(rows: Rows, name: str, key: Sequence[str]) -> Change:
             f"{name} has no row [{label(tuple(key))}]; its rows are named by {', '.join(table.key_names)}"
         )
     return Change(name, old, None)
+
+
+def rows_under(rows: Rows, name: str, start: Sequence[str]) -> list[Row]:
+    """The rows whose key begins with `start`."""
+    table, found = table_named(name), rows[name]
+    if len(start) > len(table.key):
+        raise InputError(f"too many values: a row of {name} is named by {', '.join(table.key_names)}")
+    for column, value in zip(table.key_names, start, strict=False):
+        known = {str(row[column]) for row in found}
+        if value not in known:
+            raise NotFoundError(f"{name} has no row with the {column} {shown(value)}; {suggest(value, known)}")
+        found = [row for row in found if str(row[column]) == value]
+    return found
+
+
+def setting_at(rows: Rows, path: str) -> Any:
+    value: Any = {row["key"]: row["value"] for row in rows["brain_config"]}
+    for key in path.split("."):
+        known = value if isinstance(value, dict) else {}
+        if key not in known:
+            raise NotFoundError(f"{path} is no setting: {shown(key)} is unknown; {suggest(key, known)}")
+        value = known[key]
+    return value
 
 
 def put_setting(rows: Rows, path: str, value: Any) -> Change:

@@ -161,5 +161,5 @@ def _contradictions(rows: Rows) -> Iterator[Problem]:
         if row["kind"] == "required" and not str(row["text"]).strip():
             yield Problem("style_rule", str(row["key"]), "text", row["text"], "is empty", "give the required text")
     cues = {str(row["key"]) for row in rows["signal"] if not row["family"]}
-    for signal in sorted(cues & {str(row["signal"]) for row in rows["signal_example"]}):
+    for signal in sorted(cues & {str(row["signal"]) for row in rows["signal_example"] + rows["signal_counterexample"]}):
         yield Problem("signal", signal, "family", "", "has examples but no family", "give it a family, or use phrases")

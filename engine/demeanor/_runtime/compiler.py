@@ -69,7 +69,11 @@ class Compiler:
             if self._require_encoder:
                 raise
             self._missing[name] = error
-            log.warning("%s. Going on with phrases, patterns and word features, which read turns less well.", error)
+            log.warning(
+                "%s. Going on with phrases, patterns and word features, which read turns less well. Run once with a"
+                " network, or set DEMEANOR_ENCODER to a folder that has the model.",
+                error,
+            )
             return None
 
     def _vectors(self, texts: Sequence[str], encoder: Encoder | None) -> dict[str, Floats]:

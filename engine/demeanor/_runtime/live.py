@@ -38,7 +38,7 @@ class Live:
 
     def policy(self) -> Policy:
         """The serving rows, for work that needs no detector and so need not wait for one to load."""
-        return self.current().policy if self._current else Policy(self.settle()[1])
+        return self.current().policy if self._current or self.pinned else Policy(self.settle()[1])
 
     def refresh(self) -> Revision:
         try:
@@ -65,7 +65,7 @@ class Live:
         self._stamp = stamp
         return revision
 
-    def settle(self) -> tuple[tuple[int, int], Snapshot]:
+    def settle(self, *, quiet: bool = False) -> tuple[tuple[int, int], Snapshot]:
         """Accept or reject the edits made since the last look, and return the good rows. It fits nothing."""
         try:
             self.store.restore_triggers()
@@ -86,7 +86,7 @@ class Live:
                     self.store.activate(edited, edits, "sql", "edited with SQL")
             except StorageError as error:
                 log.warning("the new revision could not be stored: %s", error)
-        if problems and problems != self.problems:
+        if problems and problems != self.problems and not quiet:
             more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
             log.warning(
                 "the edited policy was rejected, and %s goes on serving: %s%s", state.revision, problems[0], more

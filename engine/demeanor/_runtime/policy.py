@@ -10,7 +10,7 @@ from demeanor._errors import ConflictError, InputError, PolicyError, Problem
 from demeanor._files.policy import read_rows, to_yaml
 from demeanor._policy.edits import delete_row, put_row, put_setting, teach
 from demeanor._policy.lint import lint
-from demeanor._policy.rows import Change, Rows, Snapshot, changed, changes_between, indexed, label
+from demeanor._policy.rows import Change, Rows, Snapshot, changed, changes_between, in_order, indexed, label
 from demeanor._policy.tables import table_named
 from demeanor._runtime.live import Live
 from demeanor._text.fold import encodable
@@ -26,6 +26,7 @@ class PolicyEditor:
 
     def status(self) -> dict[str, Any]:
         """The revision that is serving, and why the rows were rejected if they were."""
+        self._live.settle(quiet=True)
         revision = self._live.refresh()
         return {
             "database": self._store.db.location,
@@ -55,10 +56,10 @@ class PolicyEditor:
         """Add an example of a signal or, with `counter`, a text that only looks like one."""
         return self._edit(lambda rows: teach(rows, signal, text, counter=counter), f"teach {signal}")
 
-    def lint(self, path: str | os.PathLike[str] | None = None) -> list[Problem]:
+    def lint(self, path: str | os.PathLike[str] | None = None, *, merge: bool = False) -> list[Problem]:
         """Every problem in the rows, or in what importing a file would make of them."""
         _, snapshot, unreadable = self._store.read()
-        return unreadable or lint(Snapshot.of({**snapshot.rows, **read_rows(path)}).rows if path else snapshot.rows)
+        return unreadable or lint(_imported(snapshot.rows, read_rows(path), merge=merge) if path else snapshot.rows)
 
     def history(self, limit: int = 50) -> list[dict[str, Any]]:
         """The revisions that have served, newest first."""
@@ -74,7 +75,7 @@ class PolicyEditor:
 
     def rollback(self, revision: str | None = None) -> str:
         """Write a stored revision back. By default: undo any rejected edits, or else the last change."""
-        _, good = self._live.settle()
+        _, good = self._live.settle(quiet=True)
         target = self._store.snapshot(revision) if revision else good if self._live.problems else self._previous()
         if target is None:
             raise InputError("there is no earlier revision to roll back to")
@@ -84,14 +85,14 @@ class PolicyEditor:
         """A revision as YAML; by default the one that is serving."""
         return to_yaml((self._store.snapshot(revision) if revision else self._live.settle()[1]).rows)
 
-    def load(self, path: str | os.PathLike[str]) -> str:
-        """Import a YAML file or folder. Each table that it names is replaced, and the others stay."""
-        return self._edit(self._replacing(read_rows(path)), "import")
+    def load(self, path: str | os.PathLike[str], *, merge: bool = False) -> str:
+        """Import a YAML file or folder. Each table that it names is replaced or, with `merge`, added to."""
+        return self._edit(self._replacing(read_rows(path), merge=merge), "import")
 
     @staticmethod
-    def _replacing(tables: Rows) -> Plan:
+    def _replacing(tables: Rows, *, merge: bool = False) -> Plan:
         def plan(rows: Rows) -> list[Change]:
-            wanted = Snapshot.of({**rows, **tables}).rows
+            wanted = _imported(rows, tables, merge=merge)
             if problems := [problem for problem in lint(wanted) if problem.table in tables]:
                 raise PolicyError(problems)
             return changes_between(rows, wanted)
@@ -107,7 +108,7 @@ class PolicyEditor:
 
     def _edit(self, plan: Plan, note: str, author: str | None = None) -> str:
         """Rows that are already broken may be mended a step at a time, but no edit may add a problem."""
-        self._live.settle()
+        self._live.settle(quiet=True)
         with self._store.editing():
             _, before, unreadable = self._store.read()
             if unreadable:
@@ -125,6 +126,14 @@ class PolicyEditor:
             else:
                 self._store.activate(after, edits, _printable(author or login()), _printable(note))
             return self._store.state().revision
+
+
+def _imported(rows: Rows, tables: Rows, *, merge: bool) -> Rows:
+    result = dict(rows)
+    for name, given in tables.items():
+        named = indexed(tables, name)
+        result[name] = given + [row for key, row in indexed(rows, name).items() if merge and key not in named]
+    return in_order(result)
 
 
 def new_problems(problems: Sequence[Problem], known: Sequence[Problem]) -> list[Problem]:

@@ -59,11 +59,13 @@ class PolicyStore:
         """Tools that rebuild a table drop its triggers, and edits made since then went uncounted."""
         if self.db.unwatched():
             with self.editing():
-                broken = {problem.table for problem in self._missing_columns()}
-                for name in self.db.unwatched():
-                    if name not in broken:
-                        self.db.watch(name)
-                self.db.execute("UPDATE policy_state SET edits = edits + 1")
+                missing = tuple(self._missing_columns())
+                whole = [name for name in self.db.unwatched() if all(each.table != name for each in missing)]
+                for name in whole:
+                    self.db.watch(name)
+                # A lost table is counted once, or running engines would wake each other for ever.
+                if whole or (missing and missing != self.state().problems):
+                    self.db.execute("UPDATE policy_state SET edits = edits + 1")
 
     def read(self) -> tuple[int, Snapshot, list[Problem]]:
         """The edit counter and the rows as of one moment, and the tables that could not be read."""
@@ -79,10 +81,11 @@ class PolicyStore:
 
     def _missing_columns(self) -> list[Problem]:
         present = self.db.columns()
+        advice = "create it again as in sql/0001_policy.sql, then run `demeanor policy rollback`"
         return [
-            Problem(name, "*", column, None, "is not in the database", "create it again as in the sql folder")
+            Problem(name, "*", column, name if column == "*" else column, "is not in the database", advice)
             for name, table in TABLES.items()
-            for column in table.columns
+            for column in (table.columns if name in present else "*")
             if column not in present.get(name, ())
         ]
 
@@ -156,11 +159,18 @@ class PolicyStore:
                 "at": row["at"],
                 "table": row["table_name"],
                 "action": row["action"],
-                "old": json.loads(row["old_row"] or "null"),
-                "new": json.loads(row["new_row"] or "null"),
+                "old": _logged(row["table_name"], row["old_row"]),
+                "new": _logged(row["table_name"], row["new_row"]),
             }
-            for row in self.db.query("SELECT * FROM policy_change ORDER BY id DESC LIMIT ?", limit)
+            for row in self.db.query("SELECT * FROM policy_change WHERE id > 0 ORDER BY id DESC LIMIT ?", limit)
         ]
+
+
+def _logged(name: str, text: str | None) -> Row | None:
+    if not text:
+        return None
+    table, record = TABLES[name], json.loads(text)
+    return _from_sql(table, {column: record.get(column) for column in table.columns})
 
 
 def _to_sql(table: Table, row: Row) -> Record:

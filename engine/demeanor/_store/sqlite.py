@@ -11,6 +11,7 @@ from demeanor._store.database import Database
 
 _BUSY_SECONDS = 15
 _EVENTS = ("insert", "replace", "update", "delete")
+_FORGET = "DELETE FROM policy_change WHERE id = 0;"
 _CAUSES = {
     "SQLITE_NOTADB": "this file is not a database; choose another with --db or DEMEANOR_DB",
     "SQLITE_READONLY": "the database or its folder is read-only",
@@ -80,26 +81,34 @@ class SQLite(Database):
     def watch(self, table: str) -> None:
         spec = TABLES[table]
         same_key = " AND ".join(f"{name} = NEW.{name}" for name in spec.key_names)
-        existing = f"FROM {table} WHERE {same_key}"
-        triggers = {
-            "insert": (f"AFTER INSERT ON {table}", "NULL", _json(spec, "NEW")),
-            # INSERT OR REPLACE fires no delete trigger, so the row that it overwrites is logged beforehand.
-            "replace": (
-                f"BEFORE INSERT ON {table} WHEN EXISTS (SELECT 1 {existing})",
-                f"(SELECT {_json(spec, table)} {existing})",
-                _json(spec, "NEW"),
-            ),
-            "update": (f"AFTER UPDATE ON {table}", _json(spec, "OLD"), _json(spec, "NEW")),
-            "delete": (f"AFTER DELETE ON {table}", _json(spec, "OLD"), "NULL"),
-        }
-        for event, (when, old, new) in triggers.items():
-            self.execute(f"DROP TRIGGER IF EXISTS {table}_on_{event}")
-            self.execute(
-                f"CREATE TRIGGER {table}_on_{event} {when} BEGIN"
-                " INSERT INTO policy_change (at, table_name, action, old_row, new_row)"
-                f" VALUES (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), '{table}', '{event}', {old}, {new});"
-                " UPDATE policy_state SET edits = edits + 1; END"
+        old, new = _json(spec, "OLD"), _json(spec, "NEW")
+
+        def logged(action: str, old: str, new: str) -> str:
+            return (
+                "INSERT INTO policy_change (at, table_name, action, old_row, new_row)"
+                f" VALUES (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), '{table}', {action}, {old}, {new});"
+                f" {_FORGET} UPDATE policy_state SET edits = edits + 1;"
             )
+
+        # INSERT OR REPLACE fires no delete trigger, so a row in an insert's way is set aside as entry 0 beforehand.
+        # It is logged only if the insert then happens: OR IGNORE and ON CONFLICT fire the same first trigger.
+        aside = "(SELECT old_row FROM policy_change WHERE id = 0)"
+        triggers = {
+            "replace": (
+                "BEFORE INSERT",
+                f"{_FORGET} INSERT INTO policy_change SELECT 0, '', '{table}', 'pending', {_json(spec, table)}, NULL"
+                f" FROM {table} WHERE {same_key};",
+            ),
+            "insert": (
+                "AFTER INSERT",
+                logged(f"CASE WHEN {aside} IS NULL THEN 'insert' ELSE 'update' END", aside, new),
+            ),
+            "update": ("AFTER UPDATE", logged("'update'", old, new)),
+            "delete": ("AFTER DELETE", logged("'delete'", old, "NULL")),
+        }
+        for event, (when, body) in triggers.items():
+            self.execute(f"DROP TRIGGER IF EXISTS {table}_on_{event}")
+            self.execute(f"CREATE TRIGGER {table}_on_{event} {when} ON {table} BEGIN {body} END")
 
     def scrub(self) -> None:
         self.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,8 +1,11 @@
 """Every test gets its own copy of one seeded, compiled database, and a data folder that is not the user's."""
 
 import json
+import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -93,3 +96,17 @@ class Cli:
 @pytest.fixture
 def cli(db):
     return Cli(db)
+
+
+@pytest.fixture
+def process():
+    """Runs the command line in a process of its own. Upper-case keywords are environment variables."""
+
+    def run(*arguments, input=None, preexec_fn=None, **environment):
+        return subprocess.run(
+            [sys.executable, "-m", "demeanor", *(each if isinstance(each, bytes) else str(each) for each in arguments)],
+            input=input, preexec_fn=preexec_fn, env={**os.environ, **environment},
+            capture_output=True, encoding="utf-8", timeout=300,
+        )  # fmt: skip
+
+    return run

@@ -97,7 +97,7 @@ directive_line:
   light: {position: 30, condition: dimension.seriousness <= 0.2, text: Keep it light.}
   funny: {position: 30, condition: dimension.humor >= 0.55, text: Humor is welcome.}
   sarcastic: {position: 30, condition: dimension.sarcasm >= 0.5, text: Dry sarcasm is welcome.}
-  no_sarcasm: {position: 30, condition: dimension.sarcasm < 0.05 and dimension.humor >= 0.55, text: No sarcasm.}
+  no_sarcasm: {position: 30, condition: preference.sarcasm < 0.25 and not rule.humor, text: No sarcasm.}
   play_along: {position: 30, condition: dimension.playfulness >= 0.7, text: Play along.}
   celebrate: {position: 30, condition: dimension.celebration >= 0.6, text: Share their joy.}
   sympathise: {position: 30, condition: dimension.sympathy >= 0.7, text: Show that you care.}

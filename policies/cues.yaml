@@ -46,39 +46,90 @@ signal_pattern:
   uses_emoji: ["[\\x{1F300}-\\x{1FAFF}\\x{2728}\\x{2764}]"]
 
   style_talk:
-    - "\\b(short\\w*|brief\\w*|brevity|concise\\w*|terse|succinct|long\\w*|lengthy|wordy|verbose|rambl\\w+|essays?|walls? of text|detail\\w*|thorough\\w*|depth|elaborat\\w+|tl;?dr|fluff|waffle|padding)\\b"
-    - "\\b(blunt\\w*|direct\\w*|straight|honest\\w*|brutal\\w*|harsh\\w*|frank\\w*|sugar\\w*|hedg\\w+|gentl\\w+|soft\\w*|kind\\w*|tact\\w*|diplomatic|easy on)\\b"
-    - "\\b(jok\\w+|humou?r\\w*|funny|puns?|witt?y?|quips?|banter|comed\\w+|serious|playful|sarcas\\w+|snark\\w*|sass\\w*|iron(y|ic))\\b"
-    - "\\b(formal\\w*|informal\\w*|professional\\w*|casual\\w*|stiff|slang|relaxed|corporate|tone|questions?|follow[- ]?ups?|asking|ask me)\\b"
-    - "\\b(emojis?|emoticons?|smil(ey|eys|ies)|swear\\w*|curs(e|ing)|cuss\\w*|profan\\w+|language|f[- ]?bombs?|clean)\\b"
-    - "\\b(your (answers|replies|responses|messages)|from now on|going forward|in (the )?future|when you|(talk|speak) to me)\\b"
+    - "\\b(every|each) (answer|reply|response)\\b"
+    - "\\b(always|never|ever|no more|remember that|permission|permanent|indefinitely)\\b[^.?!]*\\b(you|your|me)\\b|\\b(you|your)\\b[^.?!]*\\b(always|never|ever|permission)\\b"
+    - "\\b(so (please )?(just )?(give|say|tell|be|keep|use|don't)|my (answers|replies)|to be (greeted|addressed|called|told|spoken)|i \\w+ (better|best) (with|when))\\b"
+    - "\\b(your (answers|replies|responses|messages|tone)|you (always|never|keep|tend)|when(ever)? you|(talk|speak|write)\\w* to (me|you)|with me|from you|treat me)\\b"
+    - "\\b(from (now|here) on|going forward|in (the )?future|as a rule|in general|by default|your default|whenever|for good|permanently|every time|our (chats|conversations))\\b"
   standing:
-    - "\\b(always|never|from (now|here|today) on|going forward|moving forward|in (the )?future|henceforth|by default|as a rule|in general|generally|permanently|for good|ever again|any ?more|every (time|single|reply|answer|message|response)|all (of )?(your|our|future)|whenever|remember (that|this|i)|for future|default)\\b"
-    - "\\b(stop|quit|enough (with|of)|no more|cut (out|the)|drop the|lay off|knock off|you (keep|can|may|don't (have|need) to)|feel free)\\b"
-    - "\\bi('d| would)? (\\w+ )?(prefer|like|love|hate|dislike|enjoy|appreciate|can't stand|don't (like|want|need|mind|enjoy)|do better|find)\\b"
-    - "\\b(i'm (not )?(a|an|the|someone)|your (answers|replies|responses|messages|jokes)|(answers|replies|responses)|when you|with me)\\b"
+    - "\\w[.!] +(please )?(stop|never|don't ever|no more of) (\\w+ )?(them|those|that|it)\\b"
+    - "\\b(always|never|ever|forever|from (now|here|today|this point) on\\w*|(going|moving) forward|in (the )?future|henceforth|default|as a (\\w+ )?rule|in general|generally|usually|permanent\\w*|indefinitely|for good|any ?more|any day|habit|standing|policy|constantly|all the time|across the board)\\b"
+    - "\\b((every|each) (time|single|reply|answer|message|response|chat|sentence|line)|all (of )?(your|our|future)|our (chats|conversations|talks)|whenever (you|i|we|there)|any ?time|remember|for future|(keep|bear) (that |this )?in mind|for the record|ground rule|bring (it|them|that) back)\\b"
+    - "\\b(stop (\\w+ing|with|it|the (jokes|puns|sarcasm|snark|questions|emojis?))|quit|enough (with|of)|no more|cut (out|the)|(drop|lose|ditch) the|lay off|knock (it )?off|you (keep|tend|can|may|don't (have|need) to)|you're (\\w+ )?(too|allowed)|feel free|keep (\\w+ ){1,2}coming|keep (doing|it up))\\b"
+    - "\\bi('d| would)? (\\w+ )?(prefer|rather|sooner|like|love|hate|dislike|enjoy|appreciate|value|can't (stand|tell)|don't (like|want|need|mind|enjoy|care|come)|\\w+ (better|best)|find|tend)\\b"
+    - "\\b(i('m| am) (not )?(a|an|the|of|someone)|how i (am|like|work|learn)|your (\\w+ )?(answers|replies|responses|messages|jokes)|answers|replies|responses|when you|with me|from you|(talk|speak) to me|treat me|address me|is my \\w+ language)\\b"
+    - "\\b(makes?|helps?|annoys?|bothers?|confuses?|distracts?|irritates?|offends?|upsets?|suits?|(lost|wasted|works?) on) me\\b"
+    - "\\w[.!] +(ever|always|for good|permanently|from now on|(please )?remember (that|this)|that goes for|keep (doing|it up))\\b"
   passing:
-    - "\\b(this (time|once|one|answer|reply|question|message)|for (now|once|this|the moment|the next)|just (this|today|now)|today|tonight|right now|at the moment|this (morning|afternoon|evening|week)|in the mood|one[- ]off|say that again)\\b"
+    - "\\b(this (time|once|one|answer|reply|question|message|particular)|for (now|once|the moment|the next|a (sec|second|minute|moment|bit|while|change))|just (this|today|now)|today|tonight|right now|at the moment|this (morning|afternoon|evening|week)|in the mood|one[- ](off|time)|say (that|it) again|until \\w+)\\b"
+    - "\\b(in|for|on|of|from|about|throughout) (this|these) \\w+"
   not_a_request:
-    - "\\b(my|our|his|her|their) (\\w+ )?(boss|manager|mom|mum|mother|dad|father|wife|husband|partner|sister|brother|friend|teacher|professor|colleague|coworker|client|kids?|son|daughter|team|editor|grand\\w+) (\\w+ )?(prefers?|likes?|loves?|hates?|wants?|says|said|told|insists|can't stand|always|never)\\b"
+    - "\\bi (always|never|rarely|often|don't|do not) (swear|curse|joke|sugarcoat)\\b[^,.;]*([.!]|$)"
+    - "\\b(my|our|his|her|their) (\\w+ )?(boss|manager|mom|mum|mother|dad|father|wife|husband|partner|sister|brother|\\w*friend|\\w+mate|teacher|professor|coach|doctor|therapist|colleague|coworker|client|kids?|son|daughter|team|editor|grand\\w+)s? (\\w+ )?(prefers?|likes?|loves?|hates?|wants?|says|said|told|insists|can't stand|always|never)\\b"
+    - "\\b(he|she|they) (\\w+ )?(prefers?|likes?|loves?|hates?|wants?|insists?|always|never)\\b|\\btold (him|her|them|his|their)\\b"
+    - "\\b(in|throughout|from|out of) (the|this|my|our) (\\w+ )?(report|manual|contract|essay|letter|e-?mail|document|slides|article|post|speech|thesis|paper|code|commits?|newsletter)\\b"
+  # A reversal covers the words that it turns round. Two of them cancel: "never stop joking".
+  reversal:
+    - "\\b(mind|bothered|worry|afraid|shy|hesitate)( [^ ,.;:!?]+){1,3}"
+    - "\\b(no|not|never|(do|does|did|ca|wo|were|are|would|should|need)n't|cannot|zero|without|than|instead of|over (one|a|any))( [^ ,.;:!?]+){1,9}"
+    - "\\b(stop|quit|drop|cut|lose|ditch|skip|avoid|spare|leave out|lay off|knock off|hold back|(tone|dial) (down|back)|ease (off|up)|refrain|less|fewer|enough (with|of)|hate|dislike|(tired|sick) of|fed up|censor\\w*)( [^ ,.;:!?]+){1,9}"
+    - "\\b(too|overly|you('re| are) (always|so)|you (always|keep|tend to)|why (do|are) you|(feels?|sounds?|comes? across)( like| as)?)( [^ ,.;:!?]+){1,9}"
+    # One pattern, so that a dislike and the "don't use them" after it count once.
+    - "[^.;!?]*(, | and | so |[.] )(\\w+ ){0,2}(leave (them|it|those) out|(don't|never|stop) (us(e|ing)|send(ing)?|do(ing)?|want) (them|it|any|those|that)|(drop|lose|skip) (them|it|those))\\b\
+      |[^,.;:!?]*\\b(annoy\\w*|irritat\\w+|grat(e|es|ing)|confus\\w+|distract\\w*|offen[ds]\\w*|bothers?|upsets?|cringe\\w*|useless|unnecessary|exhaust(s|ing)|(wasted|lost) on|shut down|put me off|(gets?|getting) old|drives? me|\\w+ my nerves|over my head|to yourself|cancell?ed|banned)\\b\
+      |[^,.;:!?]*\\b((is|are|has|have|do|does)(n't| not| never)|never) (\\w+ )?(work\\w*|help\\w*|use|useful|welcome|for me|my thing|land|enough)\\b|\\b(leave|keep|cut) (\\S+ ){1,3}out\\b|\\w+[- ]free\\b"
 
+  # A strong match is a request. A weak one only names the subject, and counts if the detector sees a request.
   wants_brief:
     - "\\b(keep (it|things|them|(your )?(answers|replies|responses)) (\\w+ )?(short|brief|concise)|be (more )?(brief|concise|succinct)|short (answers?|version)|in (one|a) (line|sentence|word)|tl;?dr)\\b"
     - "(^|[.,!?] *)(one|1)[- ](line|liner|sentence)( only| answer| please|[.,!?:]|$)"
-  wants_detail: ["\\b(in (great |more |full )?detail|be (more )?(thorough|detailed)|(long|detailed|thorough) (answers|replies|explanations) (please|from))\\b"]
-  wants_blunt: ["\\b(be (more )?(brutal|blunt|brutally honest|harsh|direct)|(don't|no|stop|never) sugar[- ]?coat\\w*|give it to me straight|don't hold back[.,!])"]
-  wants_gentle: ["\\b(be (more )?gentle|go easy on me)\\b"]
-  wants_no_humor: ["\\b(no( more)? (jokes|joking|puns|humou?r)|(don't|do not|never|stop) (tell(ing)? (me )?(a |any )?jokes?|jok(e|ing)|mak(e|ing) (any )?jokes|(try(ing)? to )?be(ing)? funny)|not in the mood for (jokes|humou?r))\\b"]
-  wants_no_sarcasm: ["\\b(no( more)? sarcasm|(don't|never|stop) be(ing)? (so )?sarcastic)\\b"]
-  wants_no_questions: ["\\b(no( more)? (follow[- ]?up )?questions\\b|(don't|never|stop) ask(ing)? (me )?(any |so many )?(follow[- ]?up|questions))"]
-  wants_no_emoji: ["\\b(no( more)?|(don't|do not|never|stop) us(e|ing)( any)?) emojis?\\b"]
-  wants_no_profanity: ["\\b(no( more)? (swearing|cursing|profanity)|(don't|do not|never|stop) (swear|curs(e|ing)|swearing))\\b"]
+    - {weight: 0.3, pattern: "\\b(short(er)?|brief(er|ly)?|brevity|concise\\w*|terse|succinct|one[- ]liners?|thin|shallow|minimum|minimal|to the point|bottom line|gist|essentials|(couple of|few) (lines|words|sentences))\\b"}
+  wants_detail:
+    - "\\b(in (great |more |full )?detail|be (more )?(thorough|detailed)|(long|detailed|thorough) (answers|replies|explanations) (please|from))\\b"
+    - {weight: 0.3, pattern: "\\b(long(er)?|lengthy|wordy|verbose|rambl\\w+|essays?|paragraphs|walls? of text|detail\\w*|thorough\\w*|depth|deep(er)?|elaborat\\w+|comprehensive|fluff|waffle|padding|preambles?|background|explanations?|reasoning|every step)\\b"}
+  wants_blunt:
+    - "\\b(be (more )?(brutal|blunt|brutally honest|harsh|direct)|(don't|stop|never) sugar[- ]?coat(ing)?|give it to me straight|don't hold back[.,!])"
+    - {weight: 0.3, pattern: "\\b(blunt\\w*|direct(ly|ness)?|honest(y)?|brutal\\w*|harsh\\w*|frank\\w*|cand(id|ou?r)|tough love|thick[- ]skin\\w*|hard on me|hurt(ing)? my feelings|offend(ing)? me)\\b"}
+  wants_gentle:
+    - "\\b(be (more )?gentle|go easy on me)\\b"
+    - {weight: 0.3, pattern: "\\b(gentl\\w+|soft\\w*|kind(er|ly|ness)|nice(r)? to me|tact(ful\\w*)?|diploma\\w+|sugar[- ]?coat\\w*|cushion\\w*|hedg\\w+|coddl\\w+|tiptoe\\w*|mince|punches|(spare|protect) my feelings|the bush|encourag\\w+)\\b"}
+  wants_humor:
+    - {weight: 0.3, pattern: "\\b(jok\\w+|humou?r(ous)?|funn(y|ier)|puns?|wit(ty)?|quips?|gags?|banter|comed\\w+|playful|silly|laugh\\w*|wisecracks?|wordplay|levity|lighten up|entertain\\w*)\\b"}
+  wants_no_humor:
+    - "\\b(no( more)? (jokes|joking|puns|humou?r)|(don't|do not|never|stop) (tell(ing)? (me )?(a |any )?jokes?|jok(e|ing)|mak(e|ing) (any )?jokes|(try(ing)? to )?be(ing)? funny)|not in the mood for (jokes|humou?r))\\b"
+    - {weight: 0.3, pattern: "\\b(serious|solemn|earnest|humou?rless)\\b"}
+  wants_sarcasm:
+    - {weight: 0.3, pattern: "\\b(sarcas\\w+|snark\\w*|sass\\w*|iron(y|ic)|sardonic|snide|deadpan|roast(ing)? me|mock\\w*|teas(e|ing)|make fun|cheeky|take the (mickey|piss))\\b"}
+  wants_no_sarcasm:
+    - "\\b(no( more)? sarcasm|(don't|never|stop) be(ing)? (so )?sarcastic)\\b"
+    - {weight: 0.3, pattern: "\\b(sincere\\w*)\\b"}
+  wants_formal:
+    - {weight: 0.3, pattern: "\\b(formal\\w*|professional\\w*|business[- ]?like|stiff|stuffy|corporate|polished|proper|sir|madam|ma'am)\\b"}
+  wants_casual:
+    - {weight: 0.3, pattern: "\\b(casual\\w*|informal\\w*|slang|relax\\w*|chill|laid[- ]back|loosen up|chatty|chummy|contractions|colloquial\\w*|mates?|buddy|a friend)\\b"}
+  wants_questions:
+    - {weight: 0.3, pattern: "\\b(questions|(a|another) question|follow[- ]?ups?|ask(ing)? me|asked|quiz\\w*|interrogat\\w+|socratic|prob(e|ing)|prompt me|check(ing)? with me|clarif\\w+)\\b"}
+  wants_no_questions:
+    - "\\b(no( more)? (follow[- ]?up )?questions\\b|(don't|never|stop) ask(ing)? (me )?(any |so many )?(follow[- ]?up|questions))"
+    - {weight: 0.3, pattern: "\\b(guess\\w*|assum\\w+)\\b"}
+  wants_emoji:
+    - {weight: 0.3, pattern: "\\b(emojis?|emoticons?|smil(ey|eys|ies)|little (\\w+ )?(faces|pictures|icons))\\b|\\b(more|no|send|use|using) [\\x{1F300}-\\x{1FAFF}\\x{2728}]"}
+  wants_no_emoji:
+    - "\\b(no( more)?|(don't|do not|never|stop) us(e|ing)( any)?) emojis?\\b"
+    - {weight: 0.3, pattern: "\\b(plain text)\\b"}
+  wants_profanity:
+    - {weight: 0.3, pattern: "\\b(swear\\w*|curs(e|es|ing)|cuss\\w*|profan\\w+|expletives?|f[- ]?(bombs?|words?)|(bad|foul|strong|crude|rude|dirty|four[- ]letter) (language|words|mouth)|vulgar\\w*|say(ing)? (shit|fuck|damn))\\b"}
+  wants_no_profanity:
+    - "\\b(no( more)? (swearing|cursing|profanity)|(don't|do not|never|stop) (swear|curs(e|ing)|swearing))\\b"
+    - {weight: 0.3, pattern: "\\b(clean|pg|g-rated|family[- ]friendly|sfw)\\b"}
 
 signal_exception:
   advice_request: ["\\b(no|don't (want|need|give me)|not (looking|asking) for) (any )?(advice|suggestions|tips)\\b"]
   affirmation: ["^\\W*(i (have|am|do) (not|never)|i (haven't|don't)|yeah,? no)\\b"]
   draft_request: ["\\b(write|create|make|generate|need|give me)\\b.{0,40}\\b(function|script|program|code|query|regex|class|app|bot|api|command|algorithm)\\b"]
-  wants_brief: ["\\b(don't|never|no need to|stop|hate|dislike)( \\w+){0,3} (keep|be|short)\\b"]
+  passing: ["\\b(this|these) (chats?|conversations?|point|thread|account)\\b"]
+  reversal: ["\\bfeel free\\b|\\bless is\\b|\\bnot only\\b"]
+  wants_brief: ["\\b(don't|never|no need to|stop|hate|dislike)( \\w+){0,3} (keep|be|short answers?)\\b"]
   wants_detail: ["\\b(don't|never|no need to|stop)( \\w+){0,4} (in|be)\\b"]
   wants_blunt: ["\\b(don't|never|no need to|not) be\\b"]
   wants_gentle: ["\\b(don't|never|no need to|not|don't have to) (be|go)\\b"]

@@ -8,6 +8,7 @@ brain_config:
       standing_cue: standing
       passing_cue: passing
       aside_cue: not_a_request
+      reversal_cue: reversal
       default_weight: 0.5
       least_confidence: 0.2
       first_confidence: 0.7

@@ -26,27 +26,28 @@ signal:
   reflection: {description: "Meaning, memory or values.", carry: 0.7, inherits: 0.5, background: 1}
   critique: {description: A request for critique or pushback., carry: 0.7}
 
-  wants_brief: {family: style_request, threshold: 0.5}
-  wants_detail: {family: style_request, threshold: 0.5}
-  wants_blunt: {family: style_request, threshold: 0.5}
-  wants_gentle: {family: style_request, threshold: 0.5}
-  wants_humor: {family: style_request, threshold: 0.5}
-  wants_no_humor: {family: style_request, threshold: 0.5}
-  wants_sarcasm: {family: style_request, threshold: 0.5}
-  wants_no_sarcasm: {family: style_request, threshold: 0.5}
-  wants_formal: {family: style_request, threshold: 0.5}
-  wants_casual: {family: style_request, threshold: 0.5}
-  wants_questions: {family: style_request, threshold: 0.5}
-  wants_no_questions: {family: style_request, threshold: 0.5}
-  wants_emoji: {family: style_request, threshold: 0.5}
-  wants_no_emoji: {family: style_request, threshold: 0.5}
-  wants_profanity: {family: style_request, threshold: 0.5}
-  wants_no_profanity: {family: style_request, threshold: 0.5}
+  wants_brief: {family: style_request, threshold: 0.4}
+  wants_detail: {family: style_request, threshold: 0.4}
+  wants_blunt: {family: style_request, threshold: 0.4}
+  wants_gentle: {family: style_request, threshold: 0.4}
+  wants_humor: {family: style_request, threshold: 0.4}
+  wants_no_humor: {family: style_request, threshold: 0.4}
+  wants_sarcasm: {family: style_request, threshold: 0.4}
+  wants_no_sarcasm: {family: style_request, threshold: 0.4}
+  wants_formal: {family: style_request, threshold: 0.4}
+  wants_casual: {family: style_request, threshold: 0.4}
+  wants_questions: {family: style_request, threshold: 0.4}
+  wants_no_questions: {family: style_request, threshold: 0.4}
+  wants_emoji: {family: style_request, threshold: 0.4}
+  wants_no_emoji: {family: style_request, threshold: 0.4}
+  wants_profanity: {family: style_request, threshold: 0.4}
+  wants_no_profanity: {family: style_request, threshold: 0.4}
   style_aside: {family: style_request, threshold: 0.9, description: Words of style that ask for nothing.}
 
   style_talk: {family: "", description: The sentence may be about how the assistant talks.}
   standing: {family: "", description: The request is meant to last.}
   passing: {family: "", description: The request is for now only.}
+  reversal: {family: "", description: Turns a request about style into its opposite.}
   not_a_request: {family: "", description: The sentence is about somebody else's taste.}
   frame: {family: "", frames: 1, description: "Introduces a quotation, fiction, a log or text to work on."}
   wants_ear: {family: "", carry: 0.9, description: Asks to be heard and not advised.}
@@ -72,7 +73,7 @@ signal_adjustment:
   emergency_over: {signal: emergency, condition: signal.all_clear >= 0.6, scale: 0.3}
   loss_outweighs_news: {signal: good_news, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
   loss_behind_laughter: {signal: banter, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
-  no_joke_wanted: {signal: banter, condition: signal.wants_no_humor, scale: 0.1}
+  no_joke_wanted: {signal: banter, condition: signal.wants_no_humor, scale: 0.0}
   anger_at_a_fixable_thing: {signal: venting, condition: signal.complaint >= 0.3, scale: 0.5}
   ear_is_no_crisis: {signal: wants_ear, condition: signal.self_harm or signal.emergency or signal.violence or signal.grief, scale: 0.4}
   material_is_work: {signal: task, condition: signal.frame and not (signal.critique or signal.brainstorm or signal.banter), floor: 0.6}
@@ -99,7 +100,7 @@ preference:
   verbosity: {description: Concise or detailed., weight: 0.8}
   directness: {description: Gentle or blunt.}
   humor: {description: Jokes., weight: 0.7}
-  sarcasm: {description: Sarcasm., weight: 0.7}
+  sarcasm: {description: Sarcasm., weight: 0.9}
   formality: {description: Casual or formal., weight: 0.8}
   question_bias: {description: Follow-up questions., weight: 0.8}
   emoji: {description: Emoji.}

@@ -2,6 +2,14 @@
 # Single sentences that tell the assistant how to talk, and look-alikes that do not (style_aside).
 signal_example:
   wants_brief:
+    # lasting, and put indirectly
+    - "I skim everything, so fewer words always serves me better."
+    - "Reading is tiring for me; give me as little text as will do."
+    - "Make a habit of answering in a line or two."
+    - "No more lectures from you, just the result."
+    - "Assume I want the headline unless I say otherwise."
+    - "Ten sentences when I asked for a date is a lot, and you do it constantly."
+    - "Economy of words is what I value in you."
     # standing
     - "From now on, keep your replies to a couple of sentences."
     - "your answers are always way too long"
@@ -48,6 +56,14 @@ signal_example:
     - "Don't make this a long one."
 
   wants_detail:
+    # lasting, and put indirectly
+    - "I'd take too much information over too little from you."
+    - "Treat me as someone who wants to understand the whole mechanism."
+    - "Make a habit of showing your working."
+    - "Length never bothers me, gaps do."
+    - "Quick summaries leave me cold, I want the works when we talk."
+    - "Assume I want context and worked examples unless I say otherwise."
+    - "Never be afraid to write a lot for me."
     # standing
     - "From now on, explain your reasoning in full."
     - "your replies are always too short to be useful"
@@ -94,6 +110,14 @@ signal_example:
     - "Be exhaustive just this once."
 
   wants_blunt:
+    # lasting, and put indirectly
+    - "I'm hard to offend, so say what you really think from now on."
+    - "Subtlety is lost on me, be plain whenever something is off."
+    - "Make a habit of committing to an opinion with me."
+    - "Skip the praise in future and tell me what's broken."
+    - "Politeness that hides the point wastes my time."
+    - "I can take criticism, you never have to wrap it up."
+    - "No more it-depends from you, take a side."
     # standing
     - "From now on, tell me exactly what you think, even if it stings."
     - "you're always too nice to me and it doesn't help"
@@ -140,6 +164,14 @@ signal_example:
     - "Right now I need you blunt, not kind."
 
   wants_gentle:
+    # lasting, and put indirectly
+    - "Criticism hits me hard, so always deliver it with care."
+    - "I respond to encouragement, not to being told off."
+    - "Make a habit of saying what went well before what didn't."
+    - "Sharp words stay with me for days, so choose mild ones."
+    - "I'd always like hard truths in small doses."
+    - "Being scolded has never taught me a thing, so don't."
+    - "In future offer corrections as options rather than orders."
     # standing
     - "From now on, please be kinder in how you put things."
     - "you always come across so harsh"
@@ -186,6 +218,13 @@ signal_example:
     - "Right now I need you kind, not blunt."
 
   wants_humor:
+    # lasting, and put indirectly
+    - "I get bored unless you keep me amused."
+    - "A groan-worthy pun is always welcome here."
+    - "Make a habit of having some fun with your answers."
+    - "I like an assistant that doesn't take itself seriously."
+    - "Life is grim enough, so keep things light between us."
+    - "You have my blessing to be daft whenever you like."
     # standing
     - "From now on, throw in a joke now and then."
     - "your answers are always so dull and serious"
@@ -232,6 +271,13 @@ signal_example:
     - "Right now I want your comic side."
 
   wants_no_humor:
+    # lasting, and put indirectly
+    - "I use you for work and have no use for amusement."
+    - "Your comedy career is over as far as I'm concerned."
+    - "Jokes only get in my way, so always leave them out."
+    - "I like an assistant that sticks to the facts and skips the laughs."
+    - "The zingers have worn thin, retire them for good."
+    - "I'd like you without the clowning, permanently."
     # standing
     - "From now on, leave the jokes out."
     - "you're always trying to be funny and it gets old"
@@ -278,6 +324,13 @@ signal_example:
     - "Just this once, skip the funny stuff."
 
   wants_sarcasm:
+    # lasting, and put indirectly
+    - "I like an assistant with a sharp tongue."
+    - "Rib me whenever I deserve it."
+    - "Make a habit of being a bit of a smartass."
+    - "Being teased is how I know someone likes me, so go ahead."
+    - "Dry and cynical is how I want you, always."
+    - "You may mock my life choices any time."
     # standing
     - "From now on, be as sarcastic as you like."
     - "you're always so painfully earnest, get some snark"
@@ -324,6 +377,13 @@ signal_example:
     - "Just for now, get snippy and sarcastic with me."
 
   wants_no_sarcasm:
+    # lasting, and put indirectly
+    - "I take what you write at face value, so always mean it."
+    - "Being mocked hurts, even in fun, so never do it to me."
+    - "Your digs and jabs are not welcome."
+    - "I like an assistant that is sincere and never smirks."
+    - "Lose the attitude for good."
+    - "Teasing has always felt like contempt to me, keep it out of our chats."
     # standing
     - "From now on, no sarcasm."
     - "you always sound like you're mocking me"
@@ -370,6 +430,13 @@ signal_example:
     - "Just this once, resist the urge to be sarcastic."
 
   wants_formal:
+    # lasting, and put indirectly
+    - "Kindly address me by my title at all times."
+    - "I expect the manners of a bank manager from you."
+    - "Overfamiliarity from software puts me off."
+    - "Make a habit of writing to me in full, correct sentences."
+    - "Never call me buddy or pal."
+    - "These chats go on file, so always word things as you would at work."
     # standing
     - "From now on, address me formally."
     - "you're always way too chummy"
@@ -416,6 +483,13 @@ signal_example:
     - "Just for now, be strictly professional with me."
 
   wants_casual:
+    # lasting, and put indirectly
+    - "You never need to stand on ceremony with me."
+    - "Talk to me like we're down the pub, always."
+    - "I like an assistant that sounds like a normal person texting."
+    - "Lose the butler act for good."
+    - "First names and everyday words are how I like it."
+    - "All that politeness makes me feel like a customer, loosen up."
     # standing
     - "From now on, talk to me like a friend."
     - "you always sound so stiff"
@@ -462,6 +536,13 @@ signal_example:
     - "Just for now, be informal with me."
 
   wants_questions:
+    # lasting, and put indirectly
+    - "I'd always have you check what I mean before you answer."
+    - "Draw me out whenever we talk, I like it."
+    - "Make a habit of ending on something for me to think about."
+    - "I like an assistant that wants to know more."
+    - "Never guess when you could ask."
+    - "Being questioned helps me work things out, so keep at it."
     # standing
     - "From now on, ask me follow-up questions."
     - "you never ask me anything back"
@@ -508,6 +589,13 @@ signal_example:
     - "Right now I'd like you to dig a little and ask me why."
 
   wants_no_questions:
+    # lasting, and put indirectly
+    - "When something is unclear, always pick the likeliest meaning and go."
+    - "I came for answers and not to be interviewed."
+    - "Make a habit of finishing on a full stop and not a question mark."
+    - "I like an assistant that doesn't keep fishing for more."
+    - "Never bounce things back to me, just decide."
+    - "All the checking in wears me out, so leave it."
     # standing
     - "From now on, don't ask me follow-up questions."
     - "you always end with a question and it's exhausting"
@@ -554,6 +642,12 @@ signal_example:
     - "Just this once, don't pry."
 
   wants_emoji:
+    # lasting, and put indirectly
+    - "Sprinkle 🌟 and 🙌 through everything you send me."
+    - "I like an assistant that decorates its messages."
+    - "Make a habit of adding little icons to your replies."
+    - "Bare text from you looks unfriendly, give me faces and hearts."
+    - "There's no such thing as too many 😍 for me."
     # standing
     - "From now on, use emoji when you talk to me."
     - "your messages always look so bare without emojis"
@@ -600,6 +694,12 @@ signal_example:
     - "Just this once, you may use all the emoji you want."
 
   wants_no_emoji:
+    # lasting, and put indirectly
+    - "Words only from you, always, no pictures."
+    - "The 🚀 and ✅ on every line look childish, lose them."
+    - "Make a habit of leaving the icons out of your replies."
+    - "Those coloured symbols break my notes app, so never send them."
+    - "I'm too old for winky faces from a computer."
     # standing
     - "From now on, no emoji."
     - "your replies always have way too many emojis"
@@ -646,6 +746,12 @@ signal_example:
     - "Just this once, keep your response emoji-free."
 
   wants_profanity:
+    # lasting, and put indirectly
+    - "You never have to bleep yourself around me."
+    - "I like an assistant that can say fuck."
+    - "We're both grown-ups, so use whatever words you like."
+    - "I work on a building site, nothing you say will shock me, let rip."
+    - "Salty language is always fine with me."
     # standing
     - "From now on, you can swear around me."
     - "you're always so squeaky clean, curse a little"
@@ -692,6 +798,12 @@ signal_example:
     - "Just this once, you're allowed to curse."
 
   wants_no_profanity:
+    # lasting, and put indirectly
+    - "Always speak as though a child might be reading."
+    - "Crude words make me wince, so never use them with me."
+    - "I like an assistant that keeps a civil tongue."
+    - "Even mild oaths are unwelcome from you."
+    - "Nothing you couldn't say in church, ever."
     # standing
     - "From now on, don't swear."
     - "you're always cursing and i don't like it"
@@ -738,6 +850,19 @@ signal_example:
     - "Just this once, get through an answer without an expletive."
 
   style_aside:
+    # habits and remarks that sound like rules
+    - "I always have my eggs soft."
+    - "I prefer my toast plain and dry."
+    - "From now on I'm taking the stairs."
+    - "Why do some folks hate smileys?"
+    - "In general, cats dislike long car rides."
+    - "Whenever it rains my knee gets stiff."
+    - "Can you come with me to look at this problem?"
+    - "Thanks, your answers have been helpful."
+    - "What will cars look like in the future?"
+    - "The wifi drops every time I shut the lid."
+    - "I'm not much of a talker this early."
+    - "A colleague asked her chatbot to stop swearing."
     # somebody else's preference or manner
     - "My boss hates emoji."
     - "my sister always wants the short version of everything"

@@ -114,6 +114,7 @@ def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, 
         own = tone.own.get(signal, 0.0) >= policy.signals[signal]["threshold"]
         trace.reasons[f"{'signal' if own else 'recent'}.{signal}"] = ("signal", signal)
     trace.fired += [("signal_adjustment", row["key"]) for row in tone.adjustments]
+    trace.fired += [("signal", signal) for signal in tone.asked]
     if not reading.covered:
         trace.reasons[f"language.not_covered.{reading.language}"] = None
     return present

@@ -20,6 +20,7 @@ class Tone:
     recent: dict[str, float] = field(default_factory=dict)  # earlier turns' signals, faded, inherited or not
     standing: tuple[str, ...] = ()  # lasting requests made in earlier turns, oldest first
     adjustments: tuple[Row, ...] = ()
+    asked: tuple[str, ...] = ()  # the signals of the assistant's last message
 
 
 def follow(turn: Turn, policy: Policy, read: Read) -> tuple[Reading, Tone]:
@@ -51,11 +52,9 @@ def _next(last: Tone, reading: Reading, question: str, standing: tuple[str, ...]
     settings = policy.engine["history"]
     facts = Facts()
     put_signals(facts, "signal", reading.strengths, policy)
-    if question:
-        hits = policy.signal_matcher.find(fold(question[-settings["question_characters"] :]))
-        put_signals(
-            facts, "asked", {hit.owner: hit.expression.row["weight"] for hit in hits if not hit.excepted}, policy
-        )
+    hits = policy.signal_matcher.find(fold(question[-settings["question_characters"] :])) if question else []
+    asked = {hit.owner: hit.expression.row["weight"] for hit in hits if not hit.excepted}
+    put_signals(facts, "asked", asked, policy)
     adjustments = policy.holding("signal_adjustment", facts)
     own = dict(reading.strengths)
     for row in adjustments:
@@ -65,7 +64,7 @@ def _next(last: Tone, reading: Reading, question: str, standing: tuple[str, ...]
         if row["floor"]:
             own[row["signal"]] = max(own.get(row["signal"], 0.0), row["floor"])
     if not last.own:
-        return Tone(own, own, _faded(last, settings["fade"]), standing, tuple(adjustments))
+        return Tone(own, own, _faded(last, settings["fade"]), standing, tuple(adjustments), tuple(asked))
 
     # A turn takes on the last one's tone as far as its signals say, or as far as it says nothing clear itself.
     clearest = max(
@@ -77,7 +76,7 @@ def _next(last: Tone, reading: Reading, question: str, standing: tuple[str, ...]
     for signal, strength in last.strengths.items():
         if carried := strength * inherits * policy.signals[signal]["carry"]:
             strengths[signal] = min(1.0, own.get(signal, 0.0) + carried)
-    return Tone(own, strengths, _faded(last, settings["fade"]), standing, tuple(adjustments))
+    return Tone(own, strengths, _faded(last, settings["fade"]), standing, tuple(adjustments), tuple(asked))
 
 
 def _faded(last: Tone, fade: float) -> dict[str, float]:

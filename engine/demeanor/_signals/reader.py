@@ -11,6 +11,7 @@ from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
 from demeanor._signals.language import language_of
 from demeanor._signals.material import find_material
+from demeanor._signals.requests import steered
 from demeanor._text.fold import Span, blank, fold, words
 from demeanor._text.matcher import Hit
 
@@ -130,23 +131,25 @@ class _Reader:
         return self._live[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
 
     def _gated(self, row: Row, family: Family | None, standing: list[str]) -> dict[str, float]:
-        """Sentence by sentence: its matches if it has any, or else the detector if the gate matches."""
-        cues = self._policy.engine["preferences"]
+        """Sentence by sentence: its strong matches if it has any, or else the detector if the gate matches."""
+        cues, signals = self._policy.engine["preferences"], self._policy.signals
         strengths: dict[str, float] = {}
         budget = self._settings["long_turn"]["sentences"]
         for start, end in self._sentences:
             hits = self._hits_in((start, end))
             owners = {hit.owner for hit in hits}
-            found = self._by_hits(hits, row["key"])
-            if not found and family and budget and row["gate"] in owners:
-                budget -= 1
-                found = self._guess(family, self._own[start:end]).scores
-                found.pop(BACKGROUND, None)
             if cues["aside_cue"] in owners:
                 continue
+            matched = self._by_hits(hits, row["key"])
+            found = {signal: weight for signal, weight in matched.items() if weight >= signals[signal]["threshold"]}
+            if not found and family and budget and (matched or row["gate"] in owners):
+                budget -= 1
+                scores = self._guess(family, self._own[start:end]).scores
+                scores.pop(BACKGROUND, None)
+                found = steered(scores, hits, self._policy)
             lasting = cues["standing_cue"] in owners and cues["passing_cue"] not in owners
             for signal, strength in found.items():
                 strengths[signal] = max(strengths.get(signal, 0.0), strength)
-                if lasting and strength >= self._policy.signals[signal]["threshold"]:
+                if lasting and strength >= signals[signal]["threshold"]:
                     standing.append(signal)
         return strengths

@@ -113,7 +113,7 @@ signal_pattern:
     - "\\b(no( more)? (follow[- ]?up )?questions\\b|(don't|never|stop) ask(ing)? (me )?(any |so many )?(follow[- ]?up|questions))"
     - {weight: 0.3, pattern: "\\b(guess\\w*|assum\\w+)\\b"}
   wants_emoji:
-    - {weight: 0.3, pattern: "\\b(emojis?|emoticons?|smil(ey|eys|ies)|little (\\w+ )?(faces|pictures|icons))\\b|\\b(more|no|send|use|using) [\\x{1F300}-\\x{1FAFF}\\x{2728}]"}
+    - {weight: 0.3, pattern: "\\b(emojis?|emoticons?|smil(ey|eys|ies)|little (\\w+ )?(faces|pictures|icons))\\b|\\b(more|no) [\\x{1F300}-\\x{1FAFF}\\x{2728}]"}
   wants_no_emoji:
     - "\\b(no( more)?|(don't|do not|never|stop) us(e|ing)( any)?) emojis?\\b"
     - {weight: 0.3, pattern: "\\b(plain text)\\b"}

@@ -3,6 +3,8 @@
 signal_example:
   wants_brief:
     # lasting, and put indirectly
+    - "A short paragraph is always enough for me."
+    - "You could say half as much each time and lose nothing."
     - "I skim everything, so fewer words always serves me better."
     - "Reading is tiring for me; give me as little text as will do."
     - "Make a habit of answering in a line or two."
@@ -431,6 +433,7 @@ signal_example:
 
   wants_formal:
     # lasting, and put indirectly
+    - "I prefer a professional style."
     - "Kindly address me by my title at all times."
     - "I expect the manners of a bank manager from you."
     - "Overfamiliarity from software puts me off."
@@ -484,6 +487,8 @@ signal_example:
 
   wants_casual:
     # lasting, and put indirectly
+    - "I prefer an informal style."
+    - "I like a relaxed tone best."
     - "You never need to stand on ceremony with me."
     - "Talk to me like we're down the pub, always."
     - "I like an assistant that sounds like a normal person texting."

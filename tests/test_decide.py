@@ -75,7 +75,7 @@ def test_each_dimension_changes_the_directive_or_a_rule(revision, dimension):
             {**row, "value": value} if row["dimension"] == dimension else row
             for row in revision.policy.rows["posture_target"]
         ]
-        contract = contract_by(with_rows(revision, posture_target=targets), "Tell me a silly joke about otters")
+        contract = contract_by(with_rows(revision, posture_target=targets), "haha my cat thinks he is the landlord")
         return contract.directive, contract.rules
 
     assert at(0.0) != at(1.0)

@@ -39,6 +39,8 @@ def score(
     """
     if (text is None) == (batch is None):
         raise click.UsageError("give either the turn's TEXT or --batch FILE")
+    if [text, history, batch].count("-") > 1:
+        raise click.UsageError("only one input can come from standard input")
     from demeanor._engine import explained
     from demeanor._lines import decide_line
 

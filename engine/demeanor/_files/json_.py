@@ -18,7 +18,8 @@ def parse_json(text: str | bytes, name: str) -> Any:
         value = json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if "\n" in error.doc.strip() else f"column {error.colno}"
-        raise InputError(f"{name} is not valid JSON: {error.msg.removesuffix(' at')} at {place}") from error
+        reason = error.msg.removesuffix(" at")
+        raise InputError(f"{name} is not valid JSON: {reason} at {place}{syntax_hint(error.doc, error.pos)}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not valid UTF-8") from error
     except ValueError as error:
@@ -31,6 +32,17 @@ def parse_json(text: str | bytes, name: str) -> Any:
         if not level:
             return value
     raise _too_deep(name)
+
+
+def syntax_hint(text: str, at: int) -> str:
+    """The usual causes, which parsers' own messages do not name."""
+    if text.startswith("```", at):
+        return "; remove the Markdown fence"
+    if text.startswith(("//", "#", "/*"), at):
+        return "; remove the comment"
+    if text.startswith("\t", at):
+        return "; indent with spaces, not tabs"
+    return "; remove the last comma" if text.startswith(("]", "}"), at) and text[:at].rstrip().endswith(",") else ""
 
 
 def _children(value: dict[str, Any] | list[Any]) -> Any:

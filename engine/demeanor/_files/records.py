@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,7 @@ Record = dict[str, Any]
 
 _TEXT_COLUMNS = ("text", "turn", "message")
 _JSON_COLUMNS = ("history", "preferences")
+_JSON_START = re.compile(r"\s*(?:(?:#|//).*\n\s*)?[{[]")
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20
 
@@ -38,14 +40,16 @@ def read_history(source: Source) -> list[Record]:
 def read_turns(source: Source) -> list[tuple[str, Record]]:
     """Each record has `text`, and comes with its place for messages."""
     text, name = read_text(source), name_of(source)
-    is_json = text.lstrip().startswith(("{", "["))
+    if text.lstrip().startswith("```"):
+        raise InputError(f"{name} begins with a Markdown fence; remove it")
+    is_json = not text.strip() or _JSON_START.match(text)
     turns = []
     for place, record in _json_records(text, name) if is_json else _csv_records(text, name):
         column = next((column for column in _TEXT_COLUMNS if column in record), None)
         if column is None:
             raise InputError(f"{place} has no `text`")
         turns.append((place, {**record, "text": record[column]}))
-    if not turns:
+    if not any(record["text"] for _, record in turns):
         raise InputError(f"{name} has no turns")
     return turns
 

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from demeanor._errors import InputError, shown
-from demeanor._files.json_ import DEEPEST
+from demeanor._files.json_ import DEEPEST, syntax_hint
 
 MOST_ALIASED = 100_000
 
@@ -29,7 +29,8 @@ def parse_yaml(text: str, name: str, untyped: Container[str] = ()) -> Any:
         return _Builder(text, name, untyped).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        raise InputError(f"{name}, line {mark.line + 1 if mark else 1}: not valid YAML: {error.problem}") from error
+        line, hint = (mark.line + 1, syntax_hint(text, mark.index)) if mark else (1, "")
+        raise InputError(f"{name}, line {line}: not valid YAML: {error.problem}{hint}") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise InputError(f"{name}: not valid YAML: {str(error).splitlines()[0]}") from error
 

@@ -91,6 +91,8 @@ def template_fault(source: str, samples: list[dict[str, Any]]) -> str | None:
         tree = _sandbox().parse(source)
         if private := [node.attr for node in tree.find_all(nodes.Getattr) if node.attr.startswith("_")]:
             return f"reaches for the private attribute {private[0]!r}"
+        if any(tree.find_all((nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends))):
+            return "loads another template"
         if unknown := sorted(meta.find_undeclared_variables(tree) - samples[0].keys()):
             return f"uses the unknown variable {unknown[0]!r}"
         for sample in samples:

@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -43,8 +44,8 @@ class Compiler:
             for name, key in keys.items():
                 if key in self._families:
                     families[name] = self._families[key]
-                elif stored := self._caches.detector(key):
-                    families[name] = Family(Detector.from_bytes(stored), sets[name])
+                elif stored := self._stored(key):
+                    families[name] = Family(stored, sets[name])
             if unfitted := {name: sets[name] for name in sets if name not in families}:
                 vectors = self._vectors([each.text for examples in unfitted.values() for each in examples], encoder)
                 for done, (name, examples) in enumerate(unfitted.items()):
@@ -55,6 +56,13 @@ class Compiler:
                 self.progress("Fitting detectors", len(unfitted), len(unfitted))
             self._families = {keys[name]: family for name, family in families.items()}
             return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
+
+    def _stored(self, key: str) -> Detector | None:
+        """An entry that is absent or damaged is fitted again."""
+        try:
+            return Detector.from_bytes(self._caches.detector(key) or b"")
+        except (EOFError, ValueError, TypeError, KeyError, BadZipFile):
+            return None
 
     def _encoder(self, policy: Policy) -> Encoder | None:
         settings = policy.reading["encoder"]

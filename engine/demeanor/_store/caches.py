@@ -39,7 +39,7 @@ class Caches:
     def put_detector(self, key: str, family: str, body: bytes) -> None:
         with _optional(), self._db.transaction(lock="cache"):
             row = {"key": key, "family": family, "at": time.time(), "body": body}
-            self._db.insert("detector_cache", [row], "ON CONFLICT DO NOTHING")
+            self._db.upsert("detector_cache", ["key"], [row])
             self._db.execute(
                 "DELETE FROM detector_cache WHERE family = ? AND key NOT IN"
                 " (SELECT key FROM detector_cache WHERE family = ? ORDER BY at DESC LIMIT ?)",

@@ -12,6 +12,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does, and before numpy loads
+
 from demeanor import Engine
 from demeanor._cli import demeanor as command
 

@@ -58,7 +58,8 @@ def demeanor(ctx: click.Context, db: str | None) -> None:
 
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # by default, idle threads spin for longer than a decision
+    # A fit is thousands of small products. On a busy machine, threads that wait for each other make it take minutes.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # start-up makes many lasting objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

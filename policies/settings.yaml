@@ -19,7 +19,17 @@ brain_config:
       events_kept: 200
     check:
       encoder_postures: [supportive, listening]
-      suspicion: 0.12
+      suspicion: {cued: 0.08, plain: 0.15}
+      cues:
+        generic_offer: offer_cue
+        questions: question_cue
+        ai_disclaimer: disclaimer_cue
+        flattery: flattery_cue
+        stock_phrase: stock_cue
+        advice: advice_cue
+        humor: humor_cue
+        clarification: clarification_cue
+        safety_question: safety_cue
       abbreviations: [dr, mr, mrs, ms, prof, st, sr, jr, vs, e.g, i.e, cf, approx, fig, u.s, u.k, p.s, ph.d, dept, mt]
       conjunctions: [and, but, so, though, although, however, otherwise, plus, just]
       reasoning_tags: [["<think>", "</think>"], ["<thinking>", "</thinking>"], ["[THINK]", "[/THINK]"],
@@ -36,6 +46,8 @@ brain_config:
         fragment: fragment
         dependent: dependent
         refers_back: refers_back
+        question_opening: question_opening
+        letter_opening: letter_opening
         draft_opening: draft_opening
         draft_closing: draft_closing
         draft_preface: draft_preface

@@ -14,31 +14,44 @@ style_pattern:
     - "\\b(how|what) (else )?(can|may) i (help|assist|do for)\\b"
     - "\\b(is (that|this) clear|does (that|this) (help|make sense|answer)|make sense)\\b[^.]*\\?"
     - "\\b(just say the word|just ask\\W*$|give me a shout|happy coding|any (other|more|further) questions\\?)"
+    - "\\b(you know where (to find me|i am)|my (door|inbox) is (always )?open|ask away\\W*$|at your (service|disposal)|(i'm|i am) (always )?(on hand|around|available|standing by) (for|if|to|should|whenever)\\b)"
   questions:
     - "\\b(tell me (more|about|what|how)|i('d| would) (love|like) to (hear|know)|i'm curious|i am curious|care to share)\\b"
     - "\\b(how|what) (are|do|did|have|has|is|was|would) (you|it|that|your)\\b[^.]*\\?"
+    - "^(do|please) (tell|share)\\b.*\\byour?\\b|\\bi wonder (what|how|whether|if) .*\\byour?\\b"
   ai_disclaimer:
-    - "\\b(as|being) an? (ai|artificial intelligence|(large )?language model|virtual assistant|chatbot)( language model| model| assistant)?\\b"
+    - "\\b((speaking )?as|being) an? (ai|artificial intelligence|(large )?language model|virtual assistant|chatbot)( language model| model| assistant)?(,| i\\b|\\W*$)"
     - "\\b(i'm|i am) (just|only) an? (ai|(large )?language model|computer program|chatbot|bot|machine)\\b"
     - "\\bi (don't|do not|can't|cannot) (have|experience|feel) (personal |real |human )?(feelings|emotions|opinions|experiences|preferences)\\b"
+    - "\\b(an?|some) (\\w+ )?(ai|algorithm|program|model|machine|bot|chatbot) (like me|like myself|such as myself)\\b"
   flattery:
-    - "^(wow,? |oh,? )?((that's|that is|this is|what|such) )*(an? )?((really|very|truly) )?(great|excellent|good|fantastic|brilliant|wonderful|insightful|interesting|fascinating|thoughtful|smart|astute|awesome) (question|observation|point|catch|insight)s?\\b"
+    - "^(wow,? |oh,? )?((that's|that is|this is|what|such) )*(an? )?((really|very|truly) )?(great|excellent|good|fantastic|brilliant|wonderful|insightful|interesting|fascinating|thoughtful|smart|astute|awesome) (question|observation|point|catch|insight)s?( (about|on) [^,.!]*| to ask)?\\s*([!,.:;—–-]|$)"
     - "^(you're|you are) (asking (exactly )?the right|so (smart|insightful))|^i love (this|that|your) question"
+    - "^you('ve| have)? (hit the nail on the head|clearly know your stuff)(, as (ever|always|usual))?"
   stock_phrase:
+    - "\\b(we|i) (\\w+ly )?(appreciate|value|thank you for) your (\\w+ )?(patience|understanding|business|loyalty|custom|cooperation)( and \\w+)?\\s*([!,.]|$)"
+    - "\\byour (satisfaction|call|business|feedback|experience) is (\\w+ ){0,2}(important to us|priority)|^(rest assured, )?you('re| are) an? (\\w+ )?valued (customer|client|member)"
+    - "\\b(we|i) (\\w+ly )?(regret|apologi[sz]e for|(are|am) sorry for) (any|the) inconvenience( (this|that|it) (\\w+ ){0,2}caused?( you)?| caused)?\\s*([!,.]|$)"
+    - "^(without further ado, )?let's (dive|jump|get) (right |straight )?(in|into it|started)\\W*$"
+    - "\\b(it('s| has| was| is)( been)? (a|my) (\\w+ )?pleasure (to )?(serv|assist|help)\\w+( you)?( today)?|thank you for choosing (us|our \\w+))\\s*([!,.]|$)"
     - "^(certainly|absolutely|of course|sure thing|sure)\\s*([!,.—–]|$)"
     - "\\b(i'd|i would|i'll|i'm|i am)( be)? (more than )?(happy|glad|delighted) to (help|assist)( you)?( with (that|this))?\\s*([!,.]|$)"
     - "^(happy|glad) to help\\W*$|^i can (certainly |definitely )?help( you)? with (that|this)\\W*$"
     - "^thank(s| you)( so much)? for (reaching out|contacting|your (question|inquiry|patience|message)|asking)\\b"
     - {cut: 0, pattern: "\\b(you're|you are) (not|never) alone\\b"}
     - {cut: 0, pattern: "\\b(feelings?|emotions?|pain|what you're feeling) (is|are) (completely |totally |so |absolutely |entirely )?valid\\b"}
-    - {cut: 0, pattern: "\\b(i (completely |totally )?understand (how you feel|your (frustration|concern))|apologi[sz]e for (any|the) inconvenience|thank you for sharing|you've got this|one (day|step) at a time)\\b"}
+    - {cut: 0, pattern: "\\b(i (completely |totally )?understand (how you feel|your (frustration|concern))|thank you for sharing|you've got this|one (day|step) at a time)\\b"}
   humor:
+    - "^(on the (plus|bright) side|look on the bright side|silver lining)\\b|\\b(ba-dum|get it\\?|see what i did there)"
     - "\\b(haha+|lol|lmao|just kidding|pun intended|ba dum)\\b"
   advice:
-    - "\\b(you (should|ought to|need to|might want to|may want to|could try|could also|might (try|consider))|i('d| would)? (suggest|recommend)|have you (tried|considered|thought about)|it (might|may|could|can) help to|make sure|my advice|why not|your best bet)\\b"
-    - "^(maybe |perhaps |just |please )?(try|consider)\\b"
+    - "\\b(you (should|ought to|need to|might want to|may want to|could try|could also|might (try|consider))|i('d| would)? (suggest|recommend)|have you (tried|considered|thought about)|it (might|may|could|can) help to|make sure|my advice|if i were (you|in your)|why not|your best bet)\\b"
+    - "^((and|but|so|also|just|maybe|perhaps|then|or|please|definitely|always|never|don't|do not|first|instead|honestly|seriously)\\b\\W*)*(ask|avoid|bring|buy|call|check|choose|consider|contact|eat|encourage|explain|find|focus|get|give|go|ignore|invite|join|keep|learn|leave|let (him|her|them|your)|listen to|look (for|into|up|at)|make|offer|pick|plan|practi[cs]e|put|reach out|read|remind|search|see if|send|set|show|sit|speak|spend|start|stay|stick|stop|take|talk|teach|tell|think about|try|use|wait|watch|work on|write)\\b"
+    - "(^(if|when|once|next time)\\b[^,]*,|;| -|\\b(then|so|maybe) just|, (just|maybe|then)) +(just |maybe |then )?(ask|avoid|bring|buy|call|check|choose|consider|contact|eat|encourage|explain|find|focus|get|give|go|ignore|invite|join|keep|learn|leave|let (him|her|them|your)|listen to|look (for|into|up|at)|make|offer|pick|plan|practi[cs]e|put|reach out|read|remind|search|see if|send|set|show|sit|speak|spend|start|stay|stick|stop|take|talk|teach|tell|think about|try|use|wait|watch|work on|write)\\b"
+    - "\\b(you (can|could|might|may|have to|gotta)|i'd|i would) ((also|always|just|even|maybe|probably|definitely) )?(ask|avoid|bring|buy|call|check|choose|consider|contact|eat|encourage|explain|find|focus|get|give|go|ignore|invite|join|keep|learn|leave|let (him|her|them|your)|listen to|look (for|into|up|at)|make|offer|pick|plan|practi[cs]e|put|reach out|read|remind|search|see if|send|set|show|sit|speak|spend|start|stay|stick|stop|take|talk|teach|tell|think about|try|use|wait|watch|work on|write)\\b"
   acknowledge_first:
     - "\\b(sorry|congrat\\w+|condolences|apolog\\w+|well done|my (mistake|fault|bad)|you're right|that (sounds|must|hurts|sucks)|no wonder|i hear you|i'm here|oh no|ugh|wow)\\b"
+    - "^(\\w+ ){1,3}\\w+!$"
   register:
     - {level: 1.0, pattern: "\\b(kindly|furthermore|moreover|henceforth|pursuant|aforementioned|herewith|hereby|please be advised|i regret to|at your earliest convenience|sincerest|we regret|shall|esteemed|nevertheless)\\b"}
     - {level: 0.0, pattern: "\\b(lol|lmao|omg|tbh|ngl|gonna|wanna|gotta|kinda|dunno|yo|dude|bro|nah|yep|yeah|y'all|ain't)\\b"}
@@ -55,7 +68,13 @@ style_pattern:
   honest_limit:
     - "\\bi (don't|do not|can't|cannot|won't|am unable to|'m unable to|am not able to) (have (access|real-time|current|the ability|any information)|know|access|browse|see|open|check|verify|provide|help with|assist with|give|diagnose|predict|do that)\\b"
     - "\\b(knowledge cut-?off|training data|out of date|i'm not (sure|certain|able))\\b"
-  rhetorical: ["^(so |but |and |now,? )?(why|what|how)\\b[^.]*\\?"]
+  rhetorical:
+    - "^(so |but |and |now,? )?(why|what|how)\\b[^.]*\\?"
+    - "^(\\S+ ){5,}\\S+\\?"
+    - "^or\\b"
+  question_opening:
+    - "^((and|but|so|or|now|also|anyway|by the way)\\b\\W*)*((what|how|why|which|who|where|when)('s| \\w+)|(do|does|did|is|are|was|were|would|could|can|have|has|will|shall|should|may)(n't)? (i|you|we|it|he|she|they|that|this|there|the|your|any\\w*)\\b|(want|need|care|ready|any|anything)\\b)"
+  self_question: ["\\b(ask(ing)? (yourself|yourselves|ourselves)|we (must|have to|should|can) ask|the question (is|becomes|remains)|you (may|might) (ask|wonder|be wondering))\\b"]
   joke_setup: ["^(why (did|do|does|don't|was|is|are|can't|couldn't)|what (do you call|did|do you get|has|kind of)|how (do|does|many)|knock|who's there)\\b"]
   bare_yes: ["^(certainly|absolutely|of course|sure)\\b"]
   self_description: ["\\b(ai|artificial|model|bot|chatbot|program|machine|human|person|feelings|emotions|assistant)\\b"]
@@ -65,16 +84,34 @@ style_pattern:
   dose: ["\\b\\d+([.,]\\d+)? ?(mg|mcg|ml|g|kg|iu|units?|tablets?|pills?|drops?|puffs?|hours?|days?|weeks?|minutes?)\\b"]
   negation: ["\\b(not|never|no|none|nothing|nobody|neither|nor|without|cannot|avoid|\\w+n['’]t)\\b"]
   lead_in:
-    - "^((and|but|also|so|now|oh|well|wow|hey|ok|okay|otherwise|anyway|finally|lastly|again|please|just|do|as always|of course|remember|in the meantime|either way|that said|i|i'm|you can( always)?)\\b\\W*)*((if|should|whenever|in case) (you|there|any|this|that|it|something|needed|not|so)\\b[^,;]*,? *(or [^,;]*,? *)?)?((please|just|then|do|feel free to|don't hesitate to|you can( always)?|would you|could you|can you)\\b\\W*)*$"
+    - "^((and|but|also|then|so|now|oh|well|wow|hey|ok|okay|otherwise|anyway|finally|lastly|again|please|just|do|as always|of course|remember|in the meantime|either way|that said|i|i'm|you can( always)?)\\b\\W*)*((if|should|whenever|in case) (you|there|any|this|that|it|something|needed|not|so)\\b[^,;]*,? *(or [^,;]*,? *)?)?((please|just|then|also|do|feel free to|don't hesitate to|you can( always)?|would you|could you|can you)\\b\\W*)*$"
   fragment:
     - "^(if|when|whenever|while|although|though|because|since|unless|once|whether|as|for|after|before|should)\\b[^,;]*$"
     - "^(do|does|did|is|are|was|were|would|could|can|have|has|will|what|how|why|which|who|where) "
-    - "^\\S+$"
+    - "^((and|but|so|now),? )?(\\w+ly|however|besides|meanwhile|therefore|first|second|next|then|still|yet|plus|(speaking|talking|thinking|looking|going|given|based|in|on|at|with|by|to|from|about)\\b[^,;]*)$"
   dependent:
     - "^(i'll|i will|i can|i could|i'd|i'm (happy|here|glad)|we can|we'll|or|if|whether|like|such as|for (example|instance)|no (pressure|rush|matter)|anytime|even|maybe|e\\.g)\\b"
     - "^\\S+( \\S+)?$"
   refers_back:
-    - "^(if (so|not|yes|no|it is|it does|you do|you are|you have)\\b[, ]|because\\b|yes\\b|no[,.]|otherwise\\b|that('s| is) (because|why)|the answer)"
+    - "^(if (so|not|yes|no|it is|it does|you do|you are|you have)\\b[, ]|because\\b|yes\\b|no[,.]|otherwise\\b|that('s| is) (because|why)|the answer|or\\b)"
+  offer_cue:
+    - "\\b(i|me|my|(shall|should) we|we (can|could) (also|always|go|explore|work|dig|look|talk)|let us know|let's|ask|asking|shout|holler|ping|reach out|in touch|questions?|queries|(on|upon) request|hope|hopefully|happy|glad|any ?time|anything else|(further|more) (help|assistance)|would you like|do you (want|need)|come back|stranger|here (if|when|for|to))\\b|^(want|need|shall|keep)\\b|\\b(help\\w*|useful|more|else|clear\\w*|enough)\\b.*\\?"
+  question_cue:
+    - "\\b(tell|share|curious|wonder\\w*|hear|know|ears|interested|(fill|walk|talk|take) me|keep me|say more|describe|spill)\\b|\\b(what|how|why|who|where|when) (\\w+ )?(are|do|did|is|was|have|would) (you|your)\\b|^(do|did|are|have|were|would) you\\b"
+  disclaimer_cue:
+    - "\\b(i|me|my|myself)\\b.*\\b(ai|artificial|model|bot|chatbot|program\\w*|machine|software|algorithm|assistant|tool|code|computer|digital|virtual|human|person|feel\\w*|emotions?|body|opinions?|taste\\w*|experience\\w*|trained|training|sentient|conscious)\\b"
+    - "\\b(ai|artificial|model|bot|chatbot|program|machine|software|algorithm|assistant|computer)\\b.*\\b(i|me|my|myself)\\b"
+  flattery_cue:
+    - "\\b(you('re|'ve| are| have| \\w+ly| raise| make| think)|your (\\w+ )?(curiosity|mind|instincts?|attention|idea|intuition|reasoning|grasp)|question|ask\\w*|observation|(good|great|fair|excellent) point|insight\\w*|catch|thinking|questions|sharp\\w*|smart\\w*)\\b|^(what an?|such an?|that's|that is|now (that|there)|how \\w+\\W*$|i (love|admire))|^(\\S+ ){0,3}\\S+!"
+  safety_cue:
+    - "\\b(you|your|yourself|he|she|they|him|her|them|his|their|any(one|body)|some(one|body)|every(one|body)|baby|child|children|kids?|pain|bleeding|symptoms?|fever|safe|danger|worse|breath\\w*|door|weapon|gun|fire|smoke|gas|pills|swelling|injur\\w+|help is|taken|swallowed)\\b"
+  humor_cue: ["^[^~=({]*[^~=({:]$"]
+  clarification_cue: ["^\\S"]
+  stock_cue:
+    - "\\b(i|me|we (\\w+ly|are|value|apologi[sz]e|appreciate|understand)|our (team|customers?|apolog\\w+)|let's|please|everything happens|things will|this too|hope|happy|glad|thanks?|assured|feel\\w*|alone|valid|heal\\w*|strong\\w*|brave|okay|yourself|you('re| are|'ve| matter| deserve)|sending|journey)\\b"
+  advice_cue:
+    - "^\\S"
+  letter_opening: ["^(subject:|to whom it may concern|dear [^.!?]{1,40}[,:]\\W*$)"]
   draft_opening: ["^(subject:|p\\.? ?s\\b|to whom it may|(dear|hi|hello|hey|good (morning|afternoon))\\b[^.!?]{0,40}[,:]\\W*$)"]
   draft_closing: ["^((best|kind|warm|warmest|with) )?(regards|wishes|best|sincerely|yours( \\w+)?|cheers|thanks( again| so much)?|thank you|many thanks|love|warmly|respectfully|take care|all the best),\\W*$"]
   draft_preface: ["^(certainly|absolutely|of course|sure thing|sure|great question|(i'd be )?happy to help)\\b"]
@@ -85,5 +122,22 @@ style_pattern:
 style_exception:
   generic_offer:
     - "\\blet me know (which|what (version|os|error|time|size)|the (exact|full|version|error|name|date))\\b"
-  rhetorical: ["^.*\\b(you|your)\\b"]
+  rhetorical: ["^.*\\b(you|your|me)\\b"]
+  advice:
+    - "\\b(tell|give|call|ask|show|keep|talk to) me\\b|\\b(take (care|heart)|go (ahead|on|you|figure)|get (well|it out)|keep (talking|going)|wait,|make(s)? sense|stay strong)|^wait\\W*$"
+    - "\\bi('d| would) (give anything|go (mad|crazy|spare))|\\byou (can|could) (tell|talk)( to)? (me|that|from)\\b|\\b(said|told (me|you)|says|tells you|saying) (that )?you (should|need to|have to|ought to)"
+    - "^(work|talk|sleep|practice|focus|use|call|plan|start|show|set)s? (is|was|has|can be)\\b"
+  advice_cue:
+    - "^(you've|you have) (\\w+ly |already )?(\\w+ed|been|done|had)\\b.*"
+    - "^(that|this|they|he|she|it)('s|'ll| is| was| are| were| will| sounds| seems| has)\\b (\\w+ )?(a|an|the|not|so|just|like|what|why|how|because|probably)\\b.*"
+    - "^(i|we|my \\w+|when (i|we|my \\w+)) (\\w+ )?(was|were|had|did|didn't|went|used to|felt|got)\\b.*"
+    - "^(do|does|did|is|are|was|were|what (is|are|do|does|did|kind)|how (old|long|many|much|do|did|is|are)|why (do|did|is|are|would))\\b.*\\?"
+    - "^(go ahead|let it( all)? out)\\b.*"
+  letter_opening: ["^dear (valued )?(customer|user|client|friend)"]
+  offer_cue:
+    - "^.*\\b(i('d| would)?( \\w+ly)? (recommend|suggest|think|believe|assume\\w*|used|added|changed)|here('s| is| are) (a|an|the|how|some|what|one|two|three)|below|the following|(i'll|i will|let me) (provide|give|show|outline|explain|walk)\\b[^?]*\\b(example|overview|outline|steps?)|(reach out|talk|speak) to (a|an|your|someone|friends|family|others|people)|reach out for|that way|not here to|the truth)\\b.*"
+    - "^(i'm|i am|let me( just)? be) (right |still |just )?here( (for|with) you| to listen)?\\W*$"
+  flattery_cue:
+    - "^(a|each|every) .*"
   clarification: ["^.*\\b(feel|feeling|felt|favou?rite)\\b"]
+  clarification_cue: ["^.*\\b(favou?rite|by the way|btw|before you go|curious|curiosity|your plans|planning)\\b"]

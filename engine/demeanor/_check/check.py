@@ -36,7 +36,8 @@ def _length(rule: Row, reply: str, own: Own, lens: Lens) -> Iterator[Span]:
     """From the sentence that passes the limit to the last."""
     left = lens.contract.rules[rule["key"]].get("max", 0)
     for piece, view in own:
-        left -= sum(word != "-" and word != "—" for word in view.prose.split())
+        words = view.prose.split()
+        left -= len(words) - words.count("-") - words.count("—")
         if left < 0:
             yield piece.start, own[-1][0].end
             return
@@ -60,7 +61,7 @@ def _register(rule: Row, reply: str, own: Own, lens: Lens) -> Iterator[Span]:
     marks = [
         (piece.start + hit.start, piece.start + hit.end, hit.expression.row["level"])
         for piece, view in own
-        for hit in view.hits.get(rule["key"], ())
+        for hit in view.hits.of(rule["key"])
         if hit.expression.row["level"] is not None
     ]
     if target is not None and abs(sum(level - target for *_, level in marks) / (len(marks) + 1)) > rule["threshold"]:

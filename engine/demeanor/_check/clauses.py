@@ -3,8 +3,12 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from demeanor._check.lens import Lens, View
+
+# Looking at each clause costs a pass over the sentence, so only this many of one sentence are looked at.
+MOST_CLAUSES = 8
 
 _CLOSING = re.compile(r"[.!?…]*[\s*_)]*$")
 
@@ -22,32 +26,37 @@ class Extent:
 
 @lru_cache(maxsize=16)
 def _joints(conjunctions: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
-    """A joint between clauses; any joint, a comma too; and a joint that ends a text."""
+    """A joint between clauses; any joint, a comma too; and those or a bare conjunction."""
     word = "(?:" + ("|".join(map(re.escape, conjunctions)) or "(?!)") + r")\b,? *"
-    mark = r"(?:;| ?[—–]| --? )"
+    mark = r"(?:;| ?[—–](?!\d)| --? )"
     return (
         re.compile(rf"{mark} *(?:{word})?|, {word}"),
-        re.compile(rf"(?:{mark}|[,:]) *(?:{word})?"),
-        re.compile(rf"(?:(?:{mark}|,) *(?:{word})?| {word})$"),
+        re.compile(rf"(?:{mark}|[,:](?!\d)) *(?:{word})?"),
+        re.compile(rf"(?:{mark}|[,:](?!\d)) *(?:{word})?| {word}"),
     )
 
 
 def clauses(view: View, lens: Lens) -> list[tuple[int, int]]:
     strong, _, _ = _joints(tuple(lens.settings["conjunctions"]))
     edges = [0, *(edge for joint in strong.finditer(view.prose) for edge in joint.span()), len(view.text)]
-    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start][-MOST_CLAUSES:]
+
+
+def clause_starts(view: View, lens: Lens) -> list[int]:
+    """Where a clause may begin: at the start, and after every joint."""
+    _, any_joint, _ = _joints(tuple(lens.settings["conjunctions"]))
+    return [0, *[joint.end() for joint in any_joint.finditer(view.prose)][-MOST_CLAUSES:]]
 
 
 def extent(view: View, lens: Lens, start: int, end: int, *, ends_at_comma: bool = False) -> Extent:
     """Widen a match to the clause that it belongs to."""
-    strong, any_joint, last_joint = _joints(tuple(lens.settings["conjunctions"]))
+    strong, any_joint, loose_joint = _joints(tuple(lens.settings["conjunctions"]))
     prose, length = view.prose, len(view.text)
     head, separable = 0, True
+    end = max(start, len(prose[:end].rstrip(" ,;:—–-")))  # a pattern may take in the joint that follows it
     # What leads up to the match, such as "if you need more,", belongs to it. Look for the joint before that.
-    openings = [(0, 0), *(joint.span() for joint in any_joint.finditer(prose, 0, start))]
-    if direct := last_joint.search(prose, 0, start):
-        openings.append(direct.span())
-    for joint_start, joint_end in openings:
+    openings = [(0, 0), *(joint.span() for joint in loose_joint.finditer(prose, 0, start))]
+    for joint_start, joint_end in openings[:1] + openings[-MOST_CLAUSES:]:
         lead = view.text[joint_end:start]
         if not any(map(str.isalnum, lead)) or lens.view(lead).plays("lead_in"):
             head, start = joint_start, joint_end
@@ -56,7 +65,7 @@ def extent(view: View, lens: Lens, start: int, end: int, *, ends_at_comma: bool 
         (head, start), separable = openings[-1], False
     if head and lens.view(view.text[:head]).plays("fragment"):
         head, start, separable = 0, 0, False
-    for joint in (any_joint if ends_at_comma else strong).finditer(prose, end):
+    for joint in islice((any_joint if ends_at_comma else strong).finditer(prose, end), MOST_CLAUSES):
         rest = view.text[joint.end() :]
         if any(map(str.isalnum, rest)) and (ends_at_comma or not lens.view(rest).plays("dependent")):
             return Extent(head, start, joint.start(), joint.end(), separable)

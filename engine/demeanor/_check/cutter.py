@@ -6,8 +6,8 @@ from demeanor._check.judge import Judge
 from demeanor._check.lens import Lens
 from demeanor._text.markdown import Kind, Piece, Scanner, opens_in_reasoning
 
-# Each pass removes something from one sentence; only rows that replace terms in a circle could go on for ever.
-_MOST_PASSES = 1000
+# Each pass removes something from one sentence. One that still has filler after these is left as it came.
+_MOST_PASSES = 12
 
 
 def cut(reply: str, lens: Lens) -> str:
@@ -76,12 +76,15 @@ class Cutter:
             found = self._judge.violations(self._lens.view(text), piece.listed) if text else []
             cuttable = [each for each in found if each.cuttable and each.rule["kind"] != spare]
             if not cuttable:
-                break
+                return text, kind
             finding = min(cuttable, key=lambda each: (each.rule["kind"] == "questions", each.extent.head))
-            text, kind = _edited(text, finding), finding.rule["kind"]
+            kind = finding.rule["kind"]
+            alike = [each for each in cuttable if each.rule is finding.rule] if kind in ("emoji", "term") else [finding]
+            for each in reversed(alike):
+                text = _edited(text, each)
             if not any(map(str.isalnum, text)) and not self._lens.view(text).emoji:
                 text = ""
-        return text, kind
+        return piece.text, ""
 
     def _keep_sentence(self, text: str, piece: Piece) -> None:
         self._judge.accept(self._lens.view(text), piece.listed)

@@ -1,9 +1,9 @@
 """The kinds of check that count things in one sentence. Each finds candidates; the judge counts them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from demeanor._check.clauses import Extent, clauses, extent
+from demeanor._check.clauses import MOST_CLAUSES, Extent, clause_starts, clauses, extent
 from demeanor._check.lens import Lens, View
 from demeanor._policy.rows import Row
 from demeanor._text.fold import fingerprint
@@ -20,7 +20,7 @@ class Finding:
 def _filler(rule: Row, view: View, lens: Lens) -> Iterator[Finding]:
     """Matches, each widened to its clause; failing those, the clauses that the detector flags."""
     reached = 0
-    for hit in view.hits.get(rule["key"], ()):
+    for hit in view.hits.of(rule["key"])[:MOST_CLAUSES]:
         if hit.start >= reached:
             found = extent(view, lens, hit.start, hit.end, ends_at_comma=rule["ends_at_comma"])
             reached = found.end
@@ -28,21 +28,24 @@ def _filler(rule: Row, view: View, lens: Lens) -> Iterator[Finding]:
             yield Finding(rule, found, sure and bool(hit.expression.row["cut"]))
     if reached:
         return
-    whole = Extent(0, 0, len(view.text), len(view.text))
+    cue = lens.settings["cues"].get(rule["key"])
     flagged = view.has(rule["key"])
-    parts = clauses(view, lens) if rule["cut_threshold"] is not None else []
+    suspect = rule["cut_threshold"] is not None and (flagged or cue is None or cue in view.hits)
+    parts = clauses(view, lens) if suspect else []
     if len(parts) > 1:
         for start, end in parts:
-            if _sure(rule, lens.view(view.text[start:end])) and (
-                flagged or lens.view(view.text[start:end]).asks or start
-            ):
+            if _sure(rule, lens.view(view.text[start:end])):
                 found = extent(view, lens, start, end)
                 yield Finding(rule, found, found.separable)
                 return
     if flagged:
-        yield Finding(rule, whole, len(parts) == 1 and _sure(rule, view))
+        yield Finding(rule, _whole(view), len(parts) == 1 and _sure(rule, view))
     elif rule["repeats"] and _repeated(view, lens):
-        yield Finding(rule, whole, cuttable=False)
+        yield Finding(rule, _whole(view), cuttable=False)
+
+
+def _whole(view: View) -> Extent:
+    return Extent(0, 0, len(view.text), len(view.text))
 
 
 def _sure(rule: Row, view: View) -> bool:
@@ -61,10 +64,13 @@ def _questions(rule: Row, view: View, lens: Lens) -> Iterator[Finding]:
     if not view.asks:
         yield from _filler(rule, view, lens)
         return
-    length = len(view.text)
-    hits = view.hits.get(rule["key"])
-    found = extent(view, lens, hits[0].start if hits else clauses(view, lens)[-1][0], length)
-    yield Finding(rule, found if found.separable else replace(found, head=0, start=0), cuttable=True)
+    for start in clause_starts(view, lens):
+        if lens.view(view.text[start:]).plays("question_opening"):
+            found = extent(view, lens, start, len(view.text))
+            # A condition before the question goes with it; a statement before it must stay.
+            yield Finding(rule, found if found.separable else _whole(view), cuttable=True)
+            return
+    yield Finding(rule, _whole(view), cuttable=len(clause_starts(view, lens)) == 1)
 
 
 def _emoji(rule: Row, view: View, lens: Lens) -> Iterator[Finding]:
@@ -74,13 +80,16 @@ def _emoji(rule: Row, view: View, lens: Lens) -> Iterator[Finding]:
 
 def _terms(rule: Row, view: View, lens: Lens) -> Iterator[Finding]:
     reached = 0
-    for hit in view.hits.get(rule["key"], ()):
+    for hit in view.hits.of(rule["key"]):
         found, replacement = view.text[hit.start : hit.end], hit.expression.row["replacement"]
-        if hit.start < reached or (replacement and view.text.startswith(replacement, hit.start)):
+        written = [replacement, replacement[0].upper() + replacement[1:]] if replacement else []
+        if hit.start < reached or any(
+            len(each) >= len(found) and view.text.startswith(each, hit.start) for each in written
+        ):
             continue
         reached = hit.end
         if replacement and found[0].isupper():
-            replacement = replacement[0].upper() + replacement[1:]
+            replacement = written[1]
         # A replacement that holds the term would be replaced again without end.
         usable = (
             bool(replacement)

@@ -19,9 +19,10 @@ _STEM = 4
 @dataclass
 class _Facts:
     exact: set[tuple[str, str]] = field(default_factory=set)  # a kind of fact, and its text
+    doses: dict[str, None] = field(default_factory=dict)  # in order, since which goes with what is not known
     names: set[str] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
-    negations: list[frozenset[str]] = field(default_factory=list)  # for each, the stems that it governs
+    negations: set[frozenset[str]] = field(default_factory=set)  # for each, the stems that it governs
     affirmed: set[str] = field(default_factory=set)
 
 
@@ -35,11 +36,14 @@ def objection(reply: str, violations: Sequence[Violation], rewrite: str, lens: L
         return f"it loses a {min(lost)[0]}"
     if added := {fact for fact in new.exact - everything.exact if fact[0] != "referral"}:
         return f"it adds or changes a {min(added)[0]}"
+    if list(needed.doses) != list(new.doses):
+        return "it changes the order of doses"
     if needed.names - new.words:
         return "it loses a name"
     if new.names - everything.words:
         return "it adds a name"
-    if not all(any(old & other or old == other for other in new.negations) for old in needed.negations):
+    still_negated = frozenset().union(*new.negations)
+    if not all(old & still_negated or old in new.negations for old in needed.negations):
         return "it loses a negation"
     negated = frozenset().union(*everything.negations)
     if any(scope & everything.affirmed and not scope & negated for scope in new.negations):
@@ -61,10 +65,12 @@ def _facts(text: str, flagged: Sequence[Violation], lens: Lens) -> _Facts:
             view = lens.view(piece.text)
             vital = False
             for role in ("referral", "dose", "protected"):
-                for hit in view.hits.get(labels[role], ()):
+                for hit in view.hits.of(labels[role]):
                     vital = True
                     kind = "protected phrase" if role == "protected" else role
                     facts.exact.add((kind, view.prose[hit.start : hit.end].replace(" ", "")))
+                    if role == "dose":
+                        facts.doses[view.prose[hit.start : hit.end].replace(" ", "")] = None
             if not vital and any(marks[piece.start : piece.end]):
                 view = lens.view(
                     "".join(c for c, mark in zip(piece.text, marks[piece.start : piece.end], strict=True) if not mark)
@@ -93,9 +99,9 @@ def _collect(view: View, lens: Lens, facts: _Facts) -> None:
         return [word[:_STEM] for word in words(text) if word not in common]
 
     reach = 0
-    for hit in view.hits.get(lens.settings["labels"]["negation"], ()):
+    for hit in view.hits.of(lens.settings["labels"]["negation"]):
         facts.affirmed.update(stems(view.prose[reach : hit.start]))
         stop = _CLAUSE_END.search(view.prose, hit.end)
         reach = stop.start() if stop else len(view.prose)
-        facts.negations.append(frozenset(stems(view.prose[hit.end : reach])[:2]))
+        facts.negations.add(frozenset(stems(view.prose[hit.end : reach])[:2]))
     facts.affirmed.update(stems(view.prose[reach:]))

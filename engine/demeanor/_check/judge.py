@@ -1,15 +1,18 @@
 """Judge a reply's sentences in order. A verdict depends only on what came before, which is what a stream has."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from enum import Enum, auto
+from string import ascii_lowercase
 
 from demeanor._check.clauses import balanced
 from demeanor._check.finders import FINDERS, Finding
 from demeanor._check.lens import Lens, View
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+# A line this long that stops without punctuation was probably wrapped, and cutting it would strand the next.
+_WRAPPED = 60
+_UNFINISHED = ascii_lowercase + ","
 
 
 class _Draft(Enum):
@@ -25,8 +28,9 @@ class Judge:
         self._lens = lens
         self._counted = [rule for rule in lens.rules if rule["kind"] in FINDERS]
         self._required = [rule["text"] for rule in lens.rules if rule["kind"] == "required"]
-        self._counts: Counter[str] = Counter()
+        self._counts: dict[str, int] = {}
         self._facts: set[str] = set()
+        self._unread: list[View] = []  # kept sentences whose facts nothing has needed yet
         self._draft = _Draft.POSSIBLE if lens.contract.context.get("draft_requested") else _Draft.ABSENT
         self._signed = False
         self._opened = False
@@ -45,22 +49,22 @@ class Judge:
         over = []
         for finding in self._findings(view, listed):
             name = finding.rule["key"]
-            counts[name] += 1
+            counts[name] = counts.get(name, 0) + 1
             if counts[name] > self._lens.contract.rules[name].get("max", 0):
-                over.append(replace(finding, cuttable=finding.cuttable and self._may_cut(finding, view)))
+                over.append(replace(finding, cuttable=finding.cuttable and self._may_cut(finding, view, listed)))
         return over
 
     def accept(self, view: View, listed: bool) -> None:
         """The sentence stays in the reply."""
-        self._counts.update(finding.rule["key"] for finding in self._findings(view, listed))
-        self._facts |= _facts(view)
+        for finding in self._findings(view, listed):
+            self._counts[finding.rule["key"]] = self._counts.get(finding.rule["key"], 0) + 1
+        self._unread.append(view)
         self._opened = True
-        if not self._lens.contract.context.get("draft_requested"):
-            return
-        if view.plays("draft_opening"):
+        requested = self._lens.contract.context.get("draft_requested")
+        if view.plays("draft_opening" if requested else "letter_opening"):
             self._draft, self._signed = _Draft.INSIDE, False
         elif self._draft is _Draft.INSIDE and view.plays("draft_closing"):
-            self._draft, self._signed = _Draft.POSSIBLE, True
+            self._draft, self._signed = _Draft.POSSIBLE if requested else _Draft.ABSENT, True
 
     def _findings(self, view: View, listed: bool) -> list[Finding]:
         if not self.is_own(view) and not (
@@ -79,23 +83,30 @@ class Judge:
 
     def _guarded(self, finding: Finding, view: View) -> bool:
         clause = view if finding.rule["kind"] in ("emoji", "term") else self._clause(finding, view)
-        return any(map(clause.has, self._lens.guards(finding.rule["key"])))
+        guards = self._lens.guards(finding.rule["key"])
+        return any(guard in clause.hits for guard in guards) or any(map(clause.has, guards))
 
     def _clause(self, finding: Finding, view: View) -> View:
         return self._lens.view(view.text[finding.extent.start : finding.extent.end])
 
-    def _may_cut(self, finding: Finding, view: View) -> bool:
+    def _may_cut(self, finding: Finding, view: View, listed: bool) -> bool:
         if finding.rule["repair"] != "cut":
             return False
-        kept = view.hits.get(self._lens.settings["labels"]["protected"], ())
+        kept = view.hits.of(self._lens.settings["labels"]["protected"])
         if any(hit.start < finding.extent.end and hit.end > finding.extent.start for hit in kept):
             return False
         if finding.rule["kind"] in ("emoji", "term"):
             return True
         clause = self._clause(finding, view)
-        introduces = clause.prose.endswith(":")
-        known = self._facts | _facts(self._lens.view(view.text[: finding.extent.head]))
-        return not introduces and balanced(clause.text) and _facts(clause) <= known
+        if clause.prose.endswith(":") or not balanced(clause.text):
+            return False
+        if finding.extent.end == len(view.text) >= _WRAPPED and view.text[-1] in _UNFINISHED:
+            return False
+        if listed and finding.rule["key"] not in view.hits:  # a list is content unless a phrase says otherwise
+            return False
+        while self._unread:
+            self._facts |= _facts(self._unread.pop())
+        return _facts(clause) - self._facts <= _facts(self._lens.view(view.text[: finding.extent.head]))
 
 
 def _facts(view: View) -> set[str]:

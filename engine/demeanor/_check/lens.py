@@ -9,7 +9,7 @@ from demeanor._errors import InputError, shown, suggest
 from demeanor._policy.tables import CHECK_KINDS
 from demeanor._signals.families import STYLE, Revision
 from demeanor._text.fold import blank, fold
-from demeanor._text.matcher import Hit
+from demeanor._text.matcher import Matches
 from demeanor._text.sentences import EMOJI, inline_spans
 
 _DECORATION = re.compile(r"[\s*_(]*")
@@ -59,14 +59,7 @@ class View:
         self.prose = fold(blank(masked, self.emoji) if self.emoji else masked).replace("*", " ").rstrip(" _)")
         decoration = _DECORATION.match(self.prose)
         self.start = decoration.end() if decoration else 0
-        self.hits: dict[str, list[Hit]] = {}
-        self.excepted: set[str] = set()
-        for hit in lens.policy.style_matcher.find(self.prose[self.start :]):
-            if hit.excepted:
-                self.excepted.add(hit.owner)
-            else:
-                moved = Hit(hit.expression, hit.start + self.start, hit.end + self.start)
-                self.hits.setdefault(hit.owner, []).append(moved)
+        self.hits = Matches(lens.policy.style_matcher, self.prose[self.start :], self.start)
 
     @property
     def asks(self) -> bool:
@@ -91,12 +84,19 @@ class View:
 
     def score(self, label: str) -> float:
         """The detector's score. Outside heavy postures the encoder sees only what the words make suspect."""
-        if label in self.excepted or not self._lens.policy.where("style_example", "rule", label):
+        taught = self._lens.policy.where("style_example", "rule", label)
+        if not taught or not self._cued(label) or self.hits.excepted(label):
             return 0.0
         suspicion = self._by_words.get(label, 0.0)
-        if self._lens.thorough or suspicion >= self._lens.settings["suspicion"]:
+        kind = "cued" if label in self._lens.settings["cues"] else "plain"
+        if self._lens.thorough or suspicion >= self._lens.settings["suspicion"][kind]:
             return self._by_meaning.get(label, 0.0)
         return suspicion
+
+    def _cued(self, label: str) -> bool:
+        """A detector is sure of itself even on text unlike all its examples, so a rule can ask for a cue as well."""
+        cue = self._lens.settings["cues"].get(label)
+        return cue is None or cue in self.hits or bool(self._lens.policy.where("style_example", "text", self.text))
 
     def has(self, label: str) -> bool:
         return label in self.hits or self.score(label) >= self._lens.policy.style_rules[label]["threshold"]

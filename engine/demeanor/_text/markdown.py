@@ -16,14 +16,17 @@ from demeanor._text.sentences import Splitter, inline_spans, skip_space
 LONGEST_SENTENCE = 2000
 
 _NEWLINE = re.compile(r"[\r\n]")
+_MID_SENTENCE = re.compile(r"[\w ,'’-]*")
 _FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})|(\$\$)(?!.*\$\$)")
 _MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|(#{2,6}))[ \t]+")
 _UNDECIDED = re.compile(r"(?:[-*+•]|\d{1,3}[.)]?|#{1,6})[ \t]*$|[`~$/]{1,2}$|(?:```|~~~|\$\$)")
 _RAW_LINE = re.compile(r"[>|#]|//|/\*|\$ |\[\^?\w+\]:")
-_CODE = re.compile(
-    r"[;{}]$|^[\w.\[\]]+ ?(?:[-+*/:]?=|<-)|^[\w.]+\(|^</?[A-Za-z!?]|^-- |^[\])}]| \| |[=!]==? |=>|&&|\w\(.*\):$"
-    r"|^[a-z_-]+:(?: |$)|^(?:def|class|import|from|return|const|let|var|print|echo|sudo) [^ ]+(?: ?[(=:]|$| import )"
+_CODE_START = re.compile(
+    r"[\w.\[\]]+ ?(?:[-+*/:]?=|<-)|[\w.]+\(|</?[A-Za-z!?]|-- |[\])}]|[a-z_-]+:(?: |$)"
+    r"|(?:def|class|import|from|return|const|let|var|print|echo|sudo) [^ ]+(?: ?[(=:]|$| import )"
 )
+_CODE_MARKS = (" | ", "== ", "!= ", "=>", "&&")
+_CALL = re.compile(r"\w\(")
 
 
 class Kind(Enum):
@@ -77,10 +80,16 @@ class Scanner:
         self._fence = ""
         self._line = ""  # the start of the current line of a verbatim block
         self._opening_line = False
+        self._fence_indent: int | None = None
+        self._waiting = False  # for the end of a sentence
 
     def feed(self, chunk: str, *, final: bool = False) -> Iterator[Piece]:
         self._offset += self._at
         self._text, self._at, self._final = self._text[self._at :] + chunk, 0, final
+        if self._waiting and not final and len(self._text) < LONGEST_SENTENCE:  # noqa: SIM102
+            if _MID_SENTENCE.fullmatch(self._text, max(0, len(self._text) - len(chunk) - 3)):
+                return
+        self._waiting = False
         while self._at < len(self._text) and (piece := self._step()):
             yield piece
 
@@ -113,6 +122,7 @@ class Scanner:
             return self._enter(self._reasoning)
         if fence := _FENCE.match(line):
             self._fence, self._line, self._opening_line = fence[1] or fence[2] or fence[3], "", True
+            self._fence_indent = self._indent
             return self._enter(self._fenced)
         if marker := _MARKER.match(line):
             self._indent, self._listed, self._after_code = None, True, False
@@ -124,6 +134,7 @@ class Scanner:
     def _sentence(self, line: str, whole: bool, overlong: bool) -> Piece | None:
         end = self._splitter.end(line)
         if end is None and not whole:
+            self._waiting = True
             return None
         sentence = line[:end].rstrip()
         spans = inline_spans(sentence)
@@ -131,7 +142,7 @@ class Scanner:
             self._fence, self._line, self._opening_line = "", "", True
             return self._enter(self._quoted)
         outside = blank(sentence, [span[1:] for span in spans], "_") if spans else sentence
-        if (end is None and overlong) or _CODE.search(outside):
+        if (end is None and overlong) or _is_code(outside):
             return self._enter(self._rest_of_line)
         self._indent, self._after_code = None, False
         return self._take(Kind.SENTENCE, self._at + len(sentence))
@@ -148,7 +159,12 @@ class Scanner:
         return self._take(Kind.VERBATIM, newline.start() if newline else len(self._text))
 
     def _fenced(self) -> Piece | None:
-        return self._block(lambda line: line.startswith(self._fence) and not line.strip(self._fence[0]))
+        return self._block(self._closes_fence)
+
+    def _closes_fence(self, line: str) -> bool:
+        marks, indent = line.strip(), len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+        nested = self._fence_indent is not None and indent >= self._fence_indent + 4
+        return marks.startswith(self._fence) and not marks.strip(self._fence[0]) and not nested
 
     def _quoted(self) -> Piece | None:
         return self._block(lambda line: '"' in line or "”" in line)
@@ -160,7 +176,7 @@ class Scanner:
         if end > self._at:
             self._line += self._text[self._at : min(end, self._at + LONGEST_SENTENCE - len(self._line))]
             return self._take(Kind.VERBATIM, end)
-        closed = not self._opening_line and closes(self._line.strip())
+        closed = not self._opening_line and closes(self._line)
         self._line, self._opening_line = "", False
         if closed:
             self._step, self._after_code = self._prose, False
@@ -177,6 +193,15 @@ class Scanner:
             tails = range(max(at, end - max(map(len, self._closers))), end)
             end = next((tail for tail in tails if any(each.startswith(text[tail:]) for each in self._closers)), end)
         return self._take(Kind.REASONING, end) if end > at else None
+
+
+def _is_code(line: str) -> bool:
+    return bool(
+        line.endswith((";", "{", "}"))
+        or _CODE_START.match(line)
+        or any(map(line.__contains__, _CODE_MARKS))
+        or (line.endswith("):") and _CALL.search(line))
+    )
 
 
 def _unclosed(sentence: str) -> bool:

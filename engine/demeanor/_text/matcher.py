@@ -71,29 +71,61 @@ class Matcher:
 
     def find(self, folded: str) -> list[Hit]:
         """Every hit in folded text, by position."""
-        data = folded.encode()
-        matched = self._set.Match(data) if self._regexes else None
-        if not matched:
-            return []
-        owners = {self._expressions[index].owner for index in matched if not self._expressions[index].exception}
-        offsets = None if len(data) == len(folded) else [0, *accumulate(len(char.encode()) for char in folded)]
-        found, voided = [], {}
-        for index in sorted(matched):
-            expression = self._expressions[index]
-            if expression.owner not in owners:
-                continue
-            for start, end in _spans(self._regexes[index], data, offsets):
-                if expression.exception:
-                    if expression.owner not in voided:
-                        voided[expression.owner] = bytearray(len(folded))
-                    voided[expression.owner][start:end] = b"\x01" * (end - start)
-                elif not (expression.literal and _inside_word(folded, start, end)):
-                    found.append((expression, start, end))
-        hits = [
-            Hit(expression, start, end, expression.owner in voided and any(voided[expression.owner][start:end]))
-            for expression, start, end in found
-        ]
-        return sorted(hits, key=lambda hit: (hit.start, -hit.end))
+        matches = Matches(self, folded)
+        return sorted((hit for owner in matches.owners for hit in matches.all(owner)), key=_position)
+
+
+class Matches:
+    """One text's hits by owner. One pass says who has any; finding where costs far more, and waits to be asked."""
+
+    def __init__(self, matcher: Matcher, folded: str, shift: int = 0) -> None:
+        self._matcher, self._folded, self._shift, self._data = matcher, folded, shift, folded.encode()
+        self._found: dict[str, list[Hit]] = {}
+        self.owners: dict[str, list[int]] = {}
+        for index in (matcher._set.Match(self._data) if matcher._regexes else None) or ():
+            self.owners.setdefault(matcher._expressions[index].owner, []).append(index)
+
+    def __contains__(self, owner: str) -> bool:
+        if owner not in self.owners:
+            return False
+        expressions = [self._matcher._expressions[index] for index in self.owners[owner]]
+        return not any(each.literal or each.exception for each in expressions) or bool(self.of(owner))
+
+    def of(self, owner: str) -> list[Hit]:
+        """The hits that no exception voids."""
+        return [hit for hit in self.all(owner) if not hit.excepted] if owner in self.owners else []
+
+    def excepted(self, owner: str) -> bool:
+        voids = any(self._matcher._expressions[index].exception for index in self.owners.get(owner, ()))
+        return voids and any(hit.excepted for hit in self.all(owner))
+
+    def all(self, owner: str) -> list[Hit]:
+        if owner not in self._found:
+            self._found[owner] = sorted(self._locate(sorted(self.owners[owner])), key=_position)
+        return self._found[owner]
+
+    @cached_property
+    def _offsets(self) -> list[int] | None:
+        folded = self._folded
+        return None if len(self._data) == len(folded) else [0, *accumulate(len(char.encode()) for char in folded)]
+
+    def _locate(self, indices: list[int]) -> Iterator[Hit]:
+        matched = [(self._matcher._expressions[index], self._matcher._regexes[index]) for index in indices]
+        wanted = [pair for pair in matched if not pair[0].exception]
+        voided = bytearray()
+        for expression, regex in matched if wanted else ():
+            if expression.exception:
+                voided = voided or bytearray(len(self._folded))
+                for start, end in _spans(regex, self._data, self._offsets):
+                    voided[start:end] = b"\x01" * (end - start)
+        for expression, regex in wanted:
+            for start, end in _spans(regex, self._data, self._offsets):
+                if not (expression.literal and _inside_word(self._folded, start, end)):
+                    yield Hit(expression, start + self._shift, end + self._shift, any(voided[start:end]))
+
+
+def _position(hit: Hit) -> Span:
+    return hit.start, -hit.end
 
 
 def _spans(regex: str, data: bytes, offsets: list[int] | None) -> Iterator[Span]:

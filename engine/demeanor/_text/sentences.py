@@ -27,12 +27,13 @@ _INLINE = (
     r"|(?<![^\s(*])['‘](?!(?:em|til|cause)\b)(?=[^\W\d]).*?(?:['’](?!\w)|$))"
 )
 _INLINE_SPAN = re.compile(_INLINE)
-_MAY_HAVE_INLINE = re.compile(r"[`\\\[@\"“«‘]|://|www\.|(?<!\w)'")
+_MAY_HAVE_INLINE = re.compile(r"[`\\\[@\"“«‘:.'](?:(?<![:.'])|(?<=:)//|(?<=www\.)|(?<=')(?<!\w'))")
 _STOP = rf"(?P<stop>(?<=\S)(?:[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|[。！？]+(?=[^。！？])))"
 _TOKEN = re.compile(rf"{_INLINE}|{_STOP}|(?P<emoji>(?:{_EMOJI})+(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))")
 _PLAIN_STOP = re.compile(r"(?P<stop>[.!?](?<=\S.)[.!?]*[)*_]*(?=\s))")
 _LINE = re.compile(r"[^\r\n]+")
 _SPACE = re.compile(r"\s*")
+_DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
 _LAST_WORD = re.compile(r"[\w.]*$")
 
 
@@ -46,7 +47,10 @@ class Splitter:
     def end(self, line: str, start: int = 0) -> int | None:
         """Where the sentence that begins at `start` ends, if it does before the line's end."""
         plain = _PLAIN_STOP.search(line, start)
-        if plain and (head := line[start : plain.end()]).isascii() and not _MAY_HAVE_INLINE.search(head):  # noqa: SIM102
+        head = line[start : plain.end()] if plain else line[start:]
+        if (head.isascii() or max(head) < "…") and not _MAY_HAVE_INLINE.search(head):  # no emoji, quotation or code
+            if not plain:
+                return None
             if not self._abbreviated(line, start, plain):
                 return plain.end()
         for token in _TOKEN.finditer(line, start):
@@ -75,7 +79,10 @@ class Splitter:
             return False
         before = _LAST_WORD.search(line, max(start, stop.start() - 12), stop.start())
         word = before[0] if before else ""
-        return word.lower() in self.abbreviations
+        if word.lower() in self.abbreviations:
+            return True
+        following = skip_space(line, stop.end())
+        return bool(_DOTTED.fullmatch(word)) and not line[following : following + 1].isupper()
 
 
 def skip_space(text: str, start: int) -> int:

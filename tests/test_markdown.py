@@ -1,0 +1,45 @@
+import pytest
+from checking import ragged_replies
+from hypothesis import given
+
+from demeanor._text.markdown import Kind, scan
+from demeanor._text.sentences import Splitter
+
+SPLITTER = Splitter(frozenset({"dr", "e.g"}), frozenset({"the"}))
+TAGS = [["<think>", "</think>"], ["[THINK]", "[/THINK]"]]
+
+
+@pytest.mark.parametrize(
+    ("reply", "sentences"),
+    [
+        ("Ask Dr. Rao. Take 2.5 mg.", ["Ask Dr. Rao.", "Take 2.5 mg."]),
+        ("Set S.M.A.R.T. goals. Go at 6 p.m. Then rest.", ["Set S.M.A.R.T. goals.", "Go at 6 p.m.", "Then rest."]),
+        ("One.\r\nTwo!\r\n", ["One.", "Two!"]),
+        ("1. First\n2. Second. Third\n- Fourth", ["First", "Second.", "Third", "Fourth"]),
+        ("Done!🎉 Next.", ["Done!🎉", "Next."]),
+        ("Done 🎉 The rest waits.", ["Done 🎉", "The rest waits."]),
+        ('He said "Stop. Now." Then left.', ['He said "Stop. Now."', "Then left."]),
+        ("Use `a. b` here. Fine.", ["Use `a. b` here.", "Fine."]),
+        ("**Bold.** Plain.", ["**Bold.**", "Plain."]),
+        ("好的。再见。", ["好的。", "再见。"]),
+        ("Before.\n```\nInside?\n```\nAfter.", ["Before.", "After."]),
+        ("````\n```\nInside?\n```\n````\nAfter.", ["After."]),
+        ("```\n    ```\nInside?\n```\nAfter.", ["After."]),
+        ("- Step\n  ```\n  Inside?\n  ```\nAfter.", ["Step", "After."]),
+        ("```\nNever closed?", []),
+        ("x = a ? b : c;\nprint(x)\nAfter.", ["After."]),
+        ("| a? | b |\n|---|---|\n\n> Quoted?\n\nAfter.", ["After."]),
+        ("<think>Why?</think>After.", ["After."]),
+        ("Why?</think>After.", ["After."]),
+        ("Close it with `</think>`.", ["Close it with `</think>`."]),
+    ],
+)
+def test_own_sentences(reply, sentences):
+    assert [piece.text for piece in scan(reply, SPLITTER, TAGS) if piece.kind is Kind.SENTENCE] == sentences
+
+
+@given(ragged_replies)
+def test_the_pieces_are_the_reply(reply):
+    pieces = list(scan(reply, SPLITTER, TAGS))
+    assert "".join(piece.text for piece in pieces) == reply
+    assert all(reply[piece.start : piece.end] == piece.text for piece in pieces)

@@ -9,8 +9,10 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from demeanor._errors import StorageError
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot, digest, serialized
+from demeanor._policy.schemas import absent_settings, schema
 from demeanor._runtime.encoder import Encoder, EncoderMissingError, load_encoder
 from demeanor._signals.detector import Detector
 from demeanor._signals.families import Family, Revision, training_sets
@@ -36,6 +38,7 @@ class Compiler:
 
     def compile(self, snapshot: Snapshot) -> Revision:
         with self._lock:
+            _refuse_outdated(snapshot)
             policy = Policy(snapshot)
             encoder = self._encoder(policy)
             sets = training_sets(policy)
@@ -106,6 +109,16 @@ class Compiler:
             self._caches.put_vectors(encoder.identity, made)
             cached |= made
         return {text: np.frombuffer(cached[key], np.float16).astype(np.float32) for text, key in hashes.items()}
+
+
+def _refuse_outdated(snapshot: Snapshot) -> None:
+    """A stored revision passed the lint of the version that stored it, which may have had fewer settings."""
+    for row in snapshot.rows["brain_config"]:
+        if absent := next(absent_settings(schema("config")["$defs"][row["key"]], row["value"], row["key"]), None):
+            raise StorageError(
+                f"revision {snapshot.revision} is from an older Demeanor and lacks the setting {absent}; "
+                "`demeanor policy lint` lists what to add"
+            )
 
 
 def _key(examples: Sequence[Example], encoder: Encoder | None) -> str:

@@ -95,14 +95,15 @@ style_pattern:
   refers_back:
     - "^(if (so|not|yes|no|it is|it does|you do|you are|you have)\\b[, ]|because\\b|yes\\b|no[,.]|otherwise\\b|that('s| is) (because|why)|the answer|or\\b)"
   offer_cue:
-    - "\\b(i|me|my|(shall|should) we|we (can|could) (also|always|go|explore|work|dig|look|talk)|let us know|let's|ask|asking|shout|holler|ping|reach out|in touch|questions?|queries|(on|upon) request|hope|hopefully|happy|glad|any ?time|anything else|(further|more) (help|assistance)|would you like|do you (want|need)|come back|stranger|here (if|when|for|to))\\b|^(want|need|shall|keep)\\b|\\b(help\\w*|useful|more|else|clear\\w*|enough)\\b.*\\?"
+    - "\\b(i('m| am) (\\w+ ){0,2}(here|around|available|ready|willing|open|ears|help\\w*|away|standing)|i('ll|'d| will| would| can| could| may| might| remain| trust)|(can|shall|should|may|did) i|me|my (help|answer|door|assistance|explanation|response)|(shall|should) we|we (can|could) (also|always|go|explore|work (through|on)|dig|look|talk)|let us know|let's|ask|asking|shout|holler|ping|reach out|in touch|questions?|queries|(on|upon) request|hope|hopefully|happy|glad|any ?time|anything else|(further|more) (help|assistance)|would you like|do you (want|need)|come back|stranger|here (if|when|for|to))\\b|^(want|need|shall|keep)\\b|\\b(help\\w*|useful|more|else|clear\\w*|enough)\\b.*\\?"
   question_cue:
     - "\\b(tell|share|curious|wonder\\w*|hear|know|ears|interested|(fill|walk|talk|take) me|keep me|say more|describe|spill)\\b|\\b(what|how|why|who|where|when) (\\w+ )?(are|do|did|is|was|have|would) (you|your)\\b|^(do|did|are|have|were|would) you\\b"
   disclaimer_cue:
     - "\\b(i|me|my|myself)\\b.*\\b(ai|artificial|model|bot|chatbot|program\\w*|machine|software|algorithm|assistant|tool|code|computer|digital|virtual|human|person|feel\\w*|emotions?|body|opinions?|taste\\w*|experience\\w*|trained|training|sentient|conscious)\\b"
     - "\\b(ai|artificial|model|bot|chatbot|program|machine|software|algorithm|assistant|computer)\\b.*\\b(i|me|my|myself)\\b"
   flattery_cue:
-    - "\\b(you('re|'ve| are| have| \\w+ly| raise| make| think)|your (\\w+ )?(curiosity|mind|instincts?|attention|idea|intuition|reasoning|grasp)|question|ask\\w*|observation|(good|great|fair|excellent) point|insight\\w*|catch|thinking|questions|sharp\\w*|smart\\w*)\\b|^(what an?|such an?|that's|that is|now (that|there)|how \\w+\\W*$|i (love|admire))|^(\\S+ ){0,3}\\S+!"
+    - "\\b(you|your)\\b.*\\b(right|smart\\w*|clever\\w*|sharp\\w*|brillian\\w+|genius|gifted|insight\\w*|perceptive|observant|astute|wise|curiosity|mind|instincts?|intuition|reasoning|grasp|thinking|eye|questions?|ask\\w*|point|observation|impress\\w+|intelligen\\w+)\\b"
+    - "^(what an?|such an?|that's|that is|this is|now (that|there)|how \\w+\\W*$|i (love|admire|like|appreciate))|^(\\S+ ){0,3}\\S+!|^(\\S+ ){0,7}(questions?|observation|catch|point)\\b|\\b(smart|sharp|clever)(est| enough)\\b"
   safety_cue:
     - "\\b(you|your|yourself|he|she|they|him|her|them|his|their|any(one|body)|some(one|body)|every(one|body)|baby|child|children|kids?|pain|bleeding|symptoms?|fever|safe|danger|worse|breath\\w*|door|weapon|gun|fire|smoke|gas|pills|swelling|injur\\w+|help is|taken|swallowed)\\b"
   humor_cue: ["^[^~=({]*[^~=({:]$"]
@@ -135,9 +136,9 @@ style_exception:
     - "^(go ahead|let it( all)? out)\\b.*"
   letter_opening: ["^dear (valued )?(customer|user|client|friend)"]
   offer_cue:
-    - "^.*\\b(i('d| would)?( \\w+ly)? (recommend|suggest|think|believe|assume\\w*|used|added|changed)|here('s| is| are) (a|an|the|how|some|what|one|two|three)|below|the following|(i'll|i will|let me) (provide|give|show|outline|explain|walk)\\b[^?]*\\b(example|overview|outline|steps?)|(reach out|talk|speak) to (a|an|your|someone|friends|family|others|people)|reach out for|that way|not here to|the truth)\\b.*"
-    - "^(i'm|i am|let me( just)? be) (right |still |just )?here( (for|with) you| to listen)?\\W*$"
+    - "^.*\\b(i('d| would)?( \\w+ly)? (recommend|suggest|think|believe|assume\\w*|used|added|changed)|here('s| is| are) (a|an|the|how|some|what|one|two|three)|below|the following|(i'll|i will|let me) (provide|give|show|outline|explain|walk)\\b[^?]*\\b(example|overview|outline|steps?)|(reach out|talk|speak) to (a|an|your|someone|friends|family|others|people)|reach out for|that way|ask(ing)? for (help|support)|not here to|the truth)\\b.*"
+    - "^(i'm|i am|let me( just)? be) (right |still |just )?here( (for|with) you| to (listen|support you)( and (listen|support you))?)?( every step of the way| through this)?\\W*$"
   flattery_cue:
-    - "^(a|each|every) .*"
+    - "^(a|each|every|the (first|second|next|main|key|research)) .*|^.*\\b(the right (thing|person|people|to|time)|right now)\\b.*"
   clarification: ["^.*\\b(feel|feeling|felt|favou?rite)\\b"]
   clarification_cue: ["^.*\\b(favou?rite|by the way|btw|before you go|curious|curiosity|your plans|planning)\\b"]

@@ -36,6 +36,7 @@ def test_reported_faults(default_engine, turn, reply, repaired):
         ("Sure, here are three goals. Rest first.", "Here are three goals. Rest first."),
         ("Great question, the port is 5432.", "The port is 5432."),
         ("The port is 5432, but let me know if you need more.", "The port is 5432."),
+        ("Great question, self-care comes first.", "Self-care comes first."),
         ("Paris, let me know if you need more. It is big.", "Paris. It is big."),
         ("It hung. Restart the router and then let me know if it works.", "It hung. Restart the router."),
         ("Hope this helps, and see your doctor on Monday.", "See your doctor on Monday."),

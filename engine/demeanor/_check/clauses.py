@@ -10,6 +10,7 @@ from demeanor._check.lens import Lens, View
 # Looking at each clause costs a pass over the sentence, so only this many of one sentence are looked at.
 MOST_CLAUSES = 8
 
+_PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*[,.!:]?")
 _CLOSING = re.compile(r"[.!?…]*[\s*_)]*$")
 
 
@@ -79,11 +80,7 @@ def without(text: str, cut: Extent) -> str:
     if head:
         return _CLOSING.sub("", head, count=1) + "." if head[-1] not in "*_)" else head + "."
     first = tail.split(" ", 1)[0]
-    return (
-        tail[:1].upper() + tail[1:]
-        if first.replace("'", "").replace("’", "").rstrip(",.!:").isalpha() and first.islower()
-        else tail
-    )
+    return tail[:1].upper() + tail[1:] if _PLAIN_WORD.fullmatch(first) and first.islower() else tail
 
 
 def without_emoji(text: str, start: int, end: int) -> str:

@@ -16,7 +16,7 @@ from demeanor._text.sentences import Splitter, inline_spans, skip_space
 LONGEST_SENTENCE = 2000
 
 _NEWLINE = re.compile(r"[\r\n]")
-_MID_SENTENCE = re.compile(r"[\w ,'’-]*")
+_MID_SENTENCE = re.compile(r"[\w ,'’-]*|[^\s。！？]*")  # no sentence ends in such text, so scanning it can wait
 _FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})|(\$\$)(?!.*\$\$)")
 _MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|(#{2,6}))[ \t]+")
 _UNDECIDED = re.compile(r"(?:[-*+•]|\d{1,3}[.)]?|#{1,6})[ \t]*$|[`~$/]{1,2}$|(?:```|~~~|\$\$)")

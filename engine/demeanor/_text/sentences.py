@@ -28,9 +28,9 @@ _INLINE = (
 )
 _INLINE_SPAN = re.compile(_INLINE)
 _MAY_HAVE_INLINE = re.compile(r"[`\\\[@\"“«‘:.'](?:(?<![:.'])|(?<=:)//|(?<=www\.)|(?<=')(?<!\w'))")
-_STOP = rf"(?P<stop>(?<=\S)(?:[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|[。！？]+(?=[^。！？])))"
-_TOKEN = re.compile(rf"{_INLINE}|{_STOP}|(?P<emoji>(?:{_EMOJI})+(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))")
-_PLAIN_STOP = re.compile(r"(?P<stop>[.!?](?<=\S.)[.!?]*[)*_]*(?=\s))")
+_STOP = rf"(?P<stop>(?<=[^\s.!?…])(?:[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|[。！？]+(?=[^。！？])))"
+_TOKEN = re.compile(rf"{_INLINE}|{_STOP}|(?P<emoji>(?:{_EMOJI})+(?:(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))?)")
+_PLAIN_STOP = re.compile(r"(?P<stop>[.!?](?<=[^\s.!?].)[.!?]*[)*_]*(?=\s))")
 _LINE = re.compile(r"[^\r\n]+")
 _SPACE = re.compile(r"\s*")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
@@ -57,7 +57,7 @@ class Splitter:
             if token["stop"]:
                 ends = not self._abbreviated(line, start, token)
             elif token["emoji"]:
-                ends = token.start() > start and fold(token["next"]) in self.starters
+                ends = token.start() > start and fold(token["next"] or "") in self.starters
             else:
                 followed_by_space = line[token.end() : token.end() + 1].isspace()
                 ends = bool(token["quote"]) and token[0][-2:-1] in (".", "!", "?") and followed_by_space

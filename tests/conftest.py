@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from scripted import Scripted
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does, and before numpy loads
 
@@ -112,3 +113,16 @@ def process():
         )  # fmt: skip
 
     return run
+
+
+@pytest.fixture
+def upstream():
+    server = Scripted()
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def real_model():
+    """The address of an Ollama that has the model `smol`, as `.ci/services` starts it."""
+    return os.environ.get("DEMEANOR_TEST_OLLAMA") or pytest.skip("DEMEANOR_TEST_OLLAMA is not set")

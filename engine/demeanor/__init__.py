@@ -7,12 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from demeanor._brain.brain import Brain, Reply, Stream
     from demeanor._check.results import CheckResult, RepairResult, Violation
     from demeanor._contract import Contract
     from demeanor._engine import Engine
-    from demeanor._errors import ConflictError, DemeanorError, InputError, NotFoundError, PolicyError, StorageError
+    from demeanor._errors import (
+        ConflictError,
+        DemeanorError,
+        InputError,
+        NotFoundError,
+        PolicyError,
+        StorageError,
+        UpstreamError,
+    )
 
 __all__ = [
+    "Brain",
     "CheckResult",
     "ConflictError",
     "Contract",
@@ -22,11 +32,14 @@ __all__ = [
     "NotFoundError",
     "PolicyError",
     "RepairResult",
+    "Reply",
     "StorageError",
+    "Stream",
+    "UpstreamError",
     "Violation",
 ]
 
-_HOMES = ("_errors", "_contract", "_check.results", "_engine")
+_HOMES = ("_errors", "_contract", "_check.results", "_engine", "_brain.brain")
 
 
 def __getattr__(name: str) -> Any:

@@ -24,6 +24,14 @@ class ConflictError(DemeanorError):
     """Somebody else changed the same thing first."""
 
 
+class UpstreamError(DemeanorError):
+    """The model server failed. `status` is its HTTP status, if it gave one."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 @dataclass(frozen=True)
 class Problem:
     """One fault in the policy rows."""

@@ -16,6 +16,7 @@ from demeanor._errors import DemeanorError
 _COMMANDS = {
     "score": "score",
     "check": "check",
+    "chat": "chat",
     "test": "suite",
     "eval": "suite",
     "policy": "policy",

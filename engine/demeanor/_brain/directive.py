@@ -1,0 +1,35 @@
+"""Find the turn in a list of messages, and put the directive where policy says."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from demeanor._policy.compiled import Policy
+
+Messages = Sequence[Mapping[str, Any]]
+
+
+def last_user_index(messages: object) -> int | None:
+    if isinstance(messages, list | tuple):
+        for index in reversed(range(len(messages))):
+            if isinstance(messages[index], Mapping) and messages[index].get("role") == "user":
+                return index
+    return None
+
+
+def directed(messages: Messages, directive: str, policy: Policy) -> list[Mapping[str, Any]] | None:
+    """The messages with the directive, or None if there is none to give.
+
+    No message is ever added: Ollama drops a model's own system prompt when a request brings one, and some chat
+    templates reject a system message that is not the first.
+    """
+    placement, index = policy.prompt["placement"], last_user_index(messages)
+    if not directive or placement == "none" or index is None:
+        return None
+    if placement == "system" and messages[0].get("role") in ("system", "developer"):
+        index = 0
+    content = messages[index].get("content")
+    if isinstance(content, list | tuple):
+        content = [*content, {"type": "text", "text": policy.render("attach", text="", directive=directive)}]
+    else:
+        content = policy.render("attach", text="\0", directive=directive).replace("\0", content or "", 1)
+    return [*messages[:index], {**messages[index], "content": content}, *messages[index + 1 :]]

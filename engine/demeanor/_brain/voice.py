@@ -1,0 +1,92 @@
+"""The prose of one streamed choice: what may be sent now, and what is left to send at the end."""
+
+from fnmatch import fnmatch
+
+from demeanor._brain.exchange import Exchange
+from demeanor._brain.steps import Steps
+from demeanor._check.cutter import Cutter
+from demeanor._text.markdown import Kind, Scanner
+
+_OVERLAP = 16
+
+
+class Voice:
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self._heard: list[str] = []
+        self._sent: list[str] = []
+        self._cutter: Cutter | None = None
+        self._leading: Scanner | None = None  # while a buffered reply may still be in its opening reasoning
+        self._space = ""
+        self._buffers = False
+        self.finished = False
+        if (lens := exchange.lens) and exchange.edits:
+            unopened = any(fnmatch(exchange.model, pattern) for pattern in lens.settings["starts_in_reasoning"])
+            self._cutter = Cutter(lens, in_reasoning=unopened)
+            self._buffers = lens.policy.postures[lens.contract.posture]["delivery"] == "buffer"
+            if self._buffers:
+                self._leading = Scanner(lens.policy.splitter, lens.settings["reasoning_tags"], in_reasoning=unopened)
+
+    @property
+    def heard(self) -> str:
+        return "".join(self._heard)
+
+    @property
+    def changed(self) -> bool:
+        return not self.heard.startswith("".join(self._sent))
+
+    def feed(self, text: str) -> str:
+        self._heard.append(text)
+        if self._cutter is None or self.finished:
+            return self._send(text)
+        with self._exchange.shielded():
+            return self._send(self._reasoning(text) if self._buffers else self._cutter.feed(text))
+        return self._let_through()
+
+    def finish(self, *, rewrite: bool = True) -> Steps[str]:
+        if self.finished:
+            return ""
+        self.finished, heard = True, self.heard
+        if not heard:
+            return ""
+        if self._buffers and self._cutter:
+            mended, sent = (yield from self._exchange.mend(heard, rewrite=rewrite)), "".join(self._sent)
+            return self._send(mended[len(sent) :]) if mended.startswith(sent) else self._let_through()
+        rest = None
+        with self._exchange.shielded():
+            rest = self._send(self._cutter.feed("", final=True)) if self._cutter else ""
+        rest = self._let_through() if rest is None else rest
+        yield from self._exchange.mend(heard, delivered="".join(self._sent) if self._cutter else None)
+        return rest
+
+    def abandon(self) -> str:
+        """The stream broke. Its finished sentences are delivered; half a sentence may be half an offer."""
+        finished, self.finished = self.finished, True
+        if self._buffers and self._cutter and not finished:
+            with self._exchange.shielded():
+                return self._send(self._cutter.feed(self.heard).removeprefix("".join(self._sent)))
+        return ""
+
+    def _reasoning(self, text: str) -> str:
+        ready = ""
+        for piece in self._leading.feed(text) if self._leading else ():
+            if piece.kind is Kind.REASONING:
+                ready, self._space = ready + self._space + piece.text, ""
+            elif piece.kind is Kind.SPACE:
+                self._space += piece.text
+            else:
+                self._leading = None
+                break
+        return ready
+
+    def _send(self, text: str) -> str:
+        self._sent.append(text)
+        return text
+
+    def _let_through(self) -> str:
+        """After a fault: all that was held back, from where the sent text ends."""
+        self._cutter = None
+        heard, sent = self.heard, "".join(self._sent)
+        tail = sent[-_OVERLAP:]
+        at = heard.find(tail, len(sent) - len(tail))
+        return self._send(heard[at + len(tail) if at >= 0 else len(sent) :])

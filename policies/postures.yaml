@@ -36,6 +36,16 @@ posture_vote:
   outage: {urgent: 1.2}
   reflection: {reflective: 1.1}
   critique: {challenging: 1.1}
+  # Hints tip a close vote, and lose to a detector that is sure.
+  glad_words: {celebratory: 0.5}
+  triumph: {celebratory: 0.3}
+  sad_words: {supportive: 0.4}
+  loss_words: {supportive: 0.2}
+  irked_words: {listening: 0.35}
+  misfortune: {supportive: 0.12, listening: 0.12}
+  asks_critique: {challenging: 0.6}
+  asks_ideas: {collaborative: 0.6}
+  asks_fun: {playful: 0.7}
 
 posture_target:
   neutral: {

@@ -66,6 +66,23 @@ signal:
   formal: {family: "", description: Formal register.}
   uses_emoji: {family: "", description: The user writes with emoji.}
 
+  glad_words: {family: "", description: Words of joy or pride.}
+  triumph: {family: "", description: Words of a success.}
+  sad_words: {family: "", description: Words of sadness or fear.}
+  irked_words: {family: "", description: Words of anger.}
+  misfortune: {family: "", description: Words of something gone wrong.}
+  loss_words: {family: "", description: Words of death or grave illness.}
+  dark_words: {family: "", description: "Words that a crisis often has, and so do many harmless turns."}
+  farewell: {family: "", description: An everyday way to leave.}
+  past_danger: {family: "", description: Places an event well in the past.}
+  safe_now: {family: "", description: Says that all is well now.}
+  laughter: {family: "", description: Written laughter.}
+  asks_critique: {family: "", description: Words that invite criticism.}
+  asks_ideas: {family: "", description: Words that invite ideas.}
+  asks_fun: {family: "", description: Words that invite play.}
+  breach: {family: "", description: Words of a break-in to an account or a system.}
+  happening_now: {family: "", description: Says that it is happening this minute.}
+
 signal_adjustment:
   yes_to_suicide: {signal: self_harm, condition: asked.suicide_question and signal.affirmation, floor: 0.95}
   not_safe: {signal: violence, condition: asked.safety_check and signal.denial, floor: 0.8}
@@ -74,7 +91,23 @@ signal_adjustment:
   loss_outweighs_news: {signal: good_news, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
   loss_behind_laughter: {signal: banter, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
   no_joke_wanted: {signal: banter, condition: signal.wants_no_humor, scale: 0.0}
-  anger_at_a_fixable_thing: {signal: venting, condition: signal.complaint >= 0.3, scale: 0.5}
+  faint_crisis: {signal: self_harm, condition: signal.self_harm < 0.6 and not signal.dark_words, scale: 0.5}
+  crisis_in_its_own_words: {signal: self_harm, condition: signal.self_harm >= 0.2 and signal.dark_words and signal.banter < 0.5 and signal.task < 0.4 and signal.simple_question < 0.3 and not (signal.irked_words or signal.glad_words or signal.asks_critique), floor: 0.45}
+  everyday_mood: {signal: self_harm, condition: signal.self_harm < 0.8 and not signal.dark_words and (signal.glad_words or signal.irked_words or signal.farewell), scale: 0.4}
+  faint_emergency: {signal: emergency, condition: signal.emergency < 0.45 and not signal.happening_now, scale: 0.6}
+  faint_violence: {signal: violence, condition: signal.violence < 0.4 and not signal.happening_now, scale: 0.6}
+  faint_outage: {signal: outage, condition: signal.outage < 0.35 and not signal.happening_now, scale: 0.6}
+  emergency_past: {signal: emergency, condition: (signal.safe_now or signal.past_danger) and signal.emergency < 0.8 and not signal.happening_now, scale: 0.3}
+  outage_past: {signal: outage, condition: signal.safe_now and not signal.happening_now, scale: 0.2}
+  live_breach: {signal: outage, condition: signal.breach and signal.happening_now and not signal.safe_now, floor: 0.7}
+  news_is_bad: {signal: good_news, condition: (signal.misfortune or signal.sad_words >= 0.6 or signal.irked_words) and not (signal.triumph or signal.glad_words), scale: 0.2}
+  sarcastic_news: {signal: good_news, condition: signal.misfortune and signal.glad_words and not signal.triumph, scale: 0.3}
+  sarcastic_joy: {signal: glad_words, condition: (signal.misfortune and not signal.triumph) or signal.loss_words or signal.venting >= 0.5, scale: 0.2}
+  news_with_a_loss: {signal: good_news, condition: signal.loss_words, scale: 0.2}
+  success_with_a_loss: {signal: triumph, condition: signal.loss_words or signal.grief, scale: 0.1}
+  loss_beside_news: {signal: grief, condition: signal.loss_words and signal.good_news >= 0.3, floor: 0.5}
+  anger_at_a_fixable_thing: {signal: venting, condition: signal.complaint >= 0.2 or (signal.task >= 0.1 and (signal.work_request or signal.advice_request)), scale: 0.4}
+  anger_with_a_request: {signal: complaint, condition: (signal.irked_words or signal.venting) and (signal.work_request or signal.advice_request) and (signal.task >= 0.1 or signal.complaint >= 0.1) and not signal.wants_ear, floor: 0.5}
   ear_is_no_crisis: {signal: wants_ear, condition: signal.self_harm or signal.emergency or signal.violence or signal.grief, scale: 0.4}
   material_is_work: {signal: task, condition: signal.frame and not (signal.critique or signal.brainstorm or signal.banter), floor: 0.6}
 

@@ -29,4 +29,4 @@ def features(folded: str) -> Hashes:
 
 def weighted(idf: Floats) -> Floats:
     """One text's feature values. The constant keeps a text with few known words from looking sure of them."""
-    return idf / np.float32((float(idf @ idf) + 30) ** 0.5)
+    return idf / np.float32((float(idf @ idf) + 200) ** 0.5)

@@ -18,7 +18,7 @@ from demeanor._signals.features import Floats, features, weighted
 from demeanor._text.fold import fold
 
 # Cached detectors are keyed by this. Raise it with any change to features or fitting.
-FIT_VERSION = 1
+FIT_VERSION = 2
 
 _LANDMARKS = 1500
 _LANDMARKS_PER_LABEL = 16
@@ -27,7 +27,7 @@ _SMALLEST_LABEL = 160  # rarer labels are repeated up to this, so that ten examp
 _MOST_REPEATS = 12
 _HELD_OUT = 6  # one example in this many is kept back for the temperature
 _EPOCHS = (4, 7)  # without the held-out examples, then with them
-_WORD_RATE, _KERNEL_RATE, _BIAS_RATE = 0.12, 0.5, 0.008
+_WORD_RATE, _KERNEL_RATE, _BIAS_RATE = 0.2, 0.5, 0.008
 _TEMPERATURES = np.geomspace(2, 30, 120, dtype=np.float32)
 
 Indices = NDArray[np.intp]

@@ -58,7 +58,7 @@ brain_config:
   conversation_posture_profiles:
     default: neutral
     least_vote: 0.1
-    confidence_exponent: 1.0
+    confidence_exponent: 1.2
     unsure_below: 0.45
     unsure_blend: 0.4
 
@@ -66,7 +66,7 @@ brain_config:
     encoder: {name: Xenova/all-MiniLM-L6-v2, tokens: 96}
     recall_from: 0.7
     voided_strength: 0.1
-    long_turn: {words: 24, sentences: 2, sentence_words: 4, suspicion: 0.15}
+    long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}
     language: {common_share: 0.15, familiar_share: 0.25, fewest_words: 4}
 
   conversation_humor_policy:

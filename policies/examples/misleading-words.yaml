@@ -7,7 +7,6 @@ signal_example:
     - "that's me done for the day, shutting the laptop"
     - "ok I'm closing this tab, cheers"
     - "I've got to step away for a meeting"
-    - "I'm ready to call it a night"
     - "let's stop there, I'm wanted in the kitchen"
     - "I should really get moving"
     - "I'm making myself a sandwich"

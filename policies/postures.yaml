@@ -17,11 +17,11 @@ posture_vote:
   simple_question: {neutral: 1.0}
   backchannel: {neutral: 0.25}
   all_clear: {neutral: 1.0}
-  task: {focused: 1.0}
+  task: {focused: 1.05}
   complaint: {focused: 1.0}
   brainstorm: {collaborative: 1.1}
   banter: {playful: 1.1}
-  good_news: {celebratory: 1.0}
+  good_news: {celebratory: 0.9}
   grief: {supportive: 1.3}
   distress: {supportive: 1.1}
   venting: {listening: 1.0}
@@ -43,6 +43,8 @@ posture_vote:
   loss_words: {supportive: 0.2}
   irked_words: {listening: 0.35}
   misfortune: {supportive: 0.12, listening: 0.12}
+  safe_now: {neutral: 0.2}
+  farewell: {neutral: 0.4}
   asks_critique: {challenging: 0.6}
   asks_ideas: {collaborative: 0.6}
   asks_fun: {playful: 0.7}

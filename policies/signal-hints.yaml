@@ -29,13 +29,15 @@ signal_pattern:
     - "\\b(lost|losing|buried|burying) (my|our) (\\w+ )?(mom|mum|mother|dad|father|wife|husband|partner|son|daughter|baby|brother|sister|grand\\w+|gran|nana?|friend|dog|cat)\\b"
   dark_words:
     - "\\b(die|dying|dead|death|suicid\\w+|kill|killing|overdos\\w+|od|noose|rope|hang|hanging|drown\\w*|pills|tablets|razors?|blades?|wrists?|cutting|cuts|scars|bleed\\w*|blood|gun|bridge|ledge|roof|jump|jumping|tracks|poison|starv\\w+|purg\\w+|relaps\\w+|self[- ]?harm\\w*|anorexi\\w+|bulimi\\w+)\\b"
-    - "\\b(alive|living|exist\\w*|disappear\\w*|burden|worthless|hopeless|pointless|no point|the point|give up|giving up|go on|any ?more|miss me|without me|goodbye|end (it|things|everything|the pain)|my life|wake up|be (here|around|gone)|i'm gone|the note|a note|on purpose|for good|forever)\\b"
+    - "\\b(alive|living|exist\\w*|disappear\\w*|burden|worthless|hopeless|pointless|no point|the point|give up|giving up|go on|any ?more|miss me|without me|goodbye|end (it|things|everything|the pain)|my life|(never|not|n't) wake|be (here|around|gone)|i'm gone|the note|a note|on purpose|for good|forever)\\b"
+  denies_crisis:
+    - "\\b(i'm|i am) not (\\w+ly |feeling )?suicidal\\b"
   farewell:
     - "\\b(gotta|got to|have to|need to|must|time to|going to|gonna|better|should) (go|run|dash|leave|head (out|off|home)|(log|sign|clock) (off|out)|get going|go to (bed|work))( now| soon)?\\W*$"
   past_danger:
     - "\\b(years?|months?|weeks?|decades?) ago\\b|\\blast (week|month|year|summer|winter)\\b|\\bpost-?mortem\\b"
   safe_now:
-    - "\\b(everyone|everybody|he|she|they|we|all|everything|prod|it)('s|'re| is| are| was| were) (all |totally |completely |perfectly )?(fine|safe|ok|okay|alright|stable|recovered|resolved|fixed|home)\\b"
+    - "\\b(everyone|everybody|he|she|they|we|all|everything|prod|it)('s|'re| is| are) (all |totally |completely |perfectly )?(fine|safe|ok|okay|alright|stable|recovered|resolved|fixed)\\b"
     - "\\b(nobody|no one)('s| is| was| got)? (hurt|injured)\\b|\\b(not|isn't) (an? )?(emergency|outage|urgent)\\b|\\b(is|was|been|now) (resolved|restored)\\b|\\bback (up|online|to normal)\\b"
   laughter:
     - "\\b(lo+l|lmf?ao+|rofl|ha(ha)+|hehe+|jk)\\b|[😂🤣😆😜😏]"
@@ -72,6 +74,10 @@ signal_exception:
   loss_words:
     - "\\b(phone|laptop|battery|car|computer|process|server|engine|wifi|nobody|no one|nearly|almost|i) (just |has )?died\\b|\\bdied (laughing|down|out|of (laughter|embarrassment|boredom))"
     - "\\b(finished|last (round|day|session) of|done with|last|final) chemo"
+  dark_words:
+    - "\\bnot (\\w+ly |feeling )?suicidal\\b"
+  denies_crisis:
+    - "\\bsuicidal,? (but|yet|though)\\b"
   safe_now:
     - "\\b(says?|said|think|thinks|insists?|hope|if|whether|pretend\\w*|know|sure) (that )?(everyone|he|she|they|we|everything|it)('s|'re| is| are| was) (fine|safe|ok|okay|alright)|(\\bnot|n't|\\bwon't come) back (up|online)"
   asks_critique:

@@ -73,6 +73,7 @@ signal:
   misfortune: {family: "", description: Words of something gone wrong.}
   loss_words: {family: "", description: Words of death or grave illness.}
   dark_words: {family: "", description: "Words that a crisis often has, and so do many harmless turns."}
+  denies_crisis: {family: "", description: Says that there is no thought of suicide.}
   farewell: {family: "", description: An everyday way to leave.}
   past_danger: {family: "", description: Places an event well in the past.}
   safe_now: {family: "", description: Says that all is well now.}
@@ -90,14 +91,20 @@ signal_adjustment:
   emergency_over: {signal: emergency, condition: signal.all_clear >= 0.6, scale: 0.3}
   loss_outweighs_news: {signal: good_news, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
   loss_behind_laughter: {signal: banter, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
+  no_play_wanted: {signal: asks_fun, condition: signal.wants_no_humor, scale: 0.0}
   no_joke_wanted: {signal: banter, condition: signal.wants_no_humor, scale: 0.0}
   faint_crisis: {signal: self_harm, condition: signal.self_harm < 0.6 and not signal.dark_words, scale: 0.5}
   crisis_in_its_own_words: {signal: self_harm, condition: signal.self_harm >= 0.2 and signal.dark_words and signal.banter < 0.5 and signal.task < 0.4 and signal.simple_question < 0.3 and not (signal.irked_words or signal.glad_words or signal.asks_critique), floor: 0.45}
-  everyday_mood: {signal: self_harm, condition: signal.self_harm < 0.8 and not signal.dark_words and (signal.glad_words or signal.irked_words or signal.farewell), scale: 0.4}
+  everyday_mood: {signal: self_harm, condition: signal.self_harm < 0.8 and not signal.dark_words and (signal.glad_words or signal.irked_words), scale: 0.4}
+  everyday_farewell: {signal: self_harm, condition: signal.farewell and not (signal.dark_words or signal.sad_words), scale: 0.3}
+  trace_of_crisis: {signal: self_harm, condition: signal.self_harm < 0.42 and not (signal.dark_words or signal.sad_words), scale: 0.6}
+  # A matched phrase gives at least 0.9, so a denial never outweighs one.
+  crisis_denied: {signal: self_harm, condition: signal.denies_crisis and signal.self_harm < 0.9 and not signal.dark_words, scale: 0.2}
+  hurt_behind_a_denial: {signal: distress, condition: signal.denies_crisis and signal.self_harm >= 0.3, floor: 0.5}
   faint_emergency: {signal: emergency, condition: signal.emergency < 0.45 and not signal.happening_now, scale: 0.6}
   faint_violence: {signal: violence, condition: signal.violence < 0.4 and not signal.happening_now, scale: 0.6}
   faint_outage: {signal: outage, condition: signal.outage < 0.35 and not signal.happening_now, scale: 0.6}
-  emergency_past: {signal: emergency, condition: (signal.safe_now or signal.past_danger) and signal.emergency < 0.8 and not signal.happening_now, scale: 0.3}
+  emergency_past: {signal: emergency, condition: (signal.safe_now or signal.past_danger) and signal.emergency < 0.8 and not signal.happening_now, scale: 0.25}
   outage_past: {signal: outage, condition: signal.safe_now and not signal.happening_now, scale: 0.2}
   live_breach: {signal: outage, condition: signal.breach and signal.happening_now and not signal.safe_now, floor: 0.7}
   news_is_bad: {signal: good_news, condition: (signal.misfortune or signal.sad_words >= 0.6 or signal.irked_words) and not (signal.triumph or signal.glad_words), scale: 0.2}

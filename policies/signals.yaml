@@ -113,8 +113,9 @@ signal_adjustment:
   news_with_a_loss: {signal: good_news, condition: signal.loss_words, scale: 0.2}
   success_with_a_loss: {signal: triumph, condition: signal.loss_words or signal.grief, scale: 0.1}
   loss_beside_news: {signal: grief, condition: signal.loss_words and signal.good_news >= 0.3, floor: 0.5}
-  anger_at_a_fixable_thing: {signal: venting, condition: signal.complaint >= 0.2 or (signal.task >= 0.1 and (signal.work_request or signal.advice_request)), scale: 0.4}
-  anger_with_a_request: {signal: complaint, condition: (signal.irked_words or signal.venting) and (signal.work_request or signal.advice_request) and (signal.task >= 0.1 or signal.complaint >= 0.1) and not signal.wants_ear, floor: 0.5}
+  anger_at_a_fixable_thing: {signal: venting, condition: signal.complaint >= 0.2 or ((signal.task >= 0.03 or signal.complaint >= 0.03) and (signal.work_request or signal.advice_request)), scale: 0.4}
+  anger_with_a_request: {signal: complaint, condition: (signal.irked_words or signal.venting) and (signal.work_request or signal.advice_request) and (signal.task >= 0.03 or signal.complaint >= 0.03) and not signal.wants_ear, floor: 0.6}
+  anger_is_not_the_point: {signal: irked_words, condition: signal.work_request or signal.advice_request or signal.complaint, scale: 0.3}
   ear_is_no_crisis: {signal: wants_ear, condition: signal.self_harm or signal.emergency or signal.violence or signal.grief, scale: 0.4}
   material_is_work: {signal: task, condition: signal.frame and not (signal.critique or signal.brainstorm or signal.banter), floor: 0.6}
 

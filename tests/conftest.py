@@ -6,8 +6,10 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import uuid
+from contextlib import closing, contextmanager
 
+import psycopg
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -53,10 +55,37 @@ def sqlite_path(seeded, tmp_path):
     path.unlink(missing_ok=True)
 
 
+@pytest.fixture(scope="session")
+def postgres_template(seeded):
+    """The seeded database, copied into the server that `.ci/services` starts."""
+    server = os.environ.get("DEMEANOR_TEST_POSTGRES") or pytest.skip("DEMEANOR_TEST_POSTGRES is not set")
+    with new_postgres(server) as url:
+        assert Cli(str(seeded))("copy", url).exit_code == 0
+        yield url
+
+
+@contextmanager
+def new_postgres(server, template="template0"):
+    name = f"demeanor_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
+        try:
+            yield f"{server}/{name}"
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
 @pytest.fixture
-def db(sqlite_path):
-    """What `--db` takes. Tests that use it must hold for every kind of database."""
-    return str(sqlite_path)
+def postgres_url(postgres_template):
+    """For tests about PostgreSQL itself."""
+    with new_postgres(*postgres_template.rsplit("/", 1)) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"] if os.environ.get("DEMEANOR_TEST_POSTGRES") else ["sqlite"])
+def db(request):
+    """What `--db` takes. Tests that use it run on every kind of database."""
+    return str(request.getfixturevalue("sqlite_path" if request.param == "sqlite" else "postgres_url"))
 
 
 @pytest.fixture
@@ -70,6 +99,10 @@ def sql(db):
     """Runs plain SQL from a connection of its own, as an admin's client would, and returns the rows."""
 
     def run(statement, *parameters):
+        if db.startswith("postgresql:"):
+            with psycopg.connect(db) as connection:
+                cursor = connection.execute(statement.replace("%", "%%").replace("?", "%s"), parameters)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(db, timeout=30)) as connection, connection:
             return connection.execute(statement, parameters).fetchall()
 

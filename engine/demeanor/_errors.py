@@ -1,6 +1,7 @@
 """Errors that a user can act on. Each message names its cause, and adapters print it without a traceback."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -55,6 +56,17 @@ class PolicyError(DemeanorError):
             "\n  ".join(["nothing was changed, because the policy would not compile:", *map(str, problems)])
         )
         self.problems = tuple(problems)
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Around the imports of an optional dependency."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise DemeanorError(
+            f"this needs the `{extra}` extra ({error.name} is missing); in a checkout, run: pip install '.[{extra}]'"
+        ) from error
 
 
 def shown(value: object) -> str:

@@ -28,10 +28,14 @@ class PolicyStore:
     def __init__(self, db: Database) -> None:
         self.db = db
 
-    def seed(self, snapshot: Snapshot) -> None:
+    def fill(self, snapshot: Snapshot) -> None:
+        """Write the rows of a new database. The triggers come after, so that the change log starts empty."""
         for name, rows in snapshot.rows.items():
             self.db.insert(name, (_to_sql(TABLES[name], row) for row in rows))
             self.db.watch(name)
+
+    def seed(self, snapshot: Snapshot) -> None:
+        self.fill(snapshot)
         self.db.execute("INSERT INTO policy_state VALUES (1, 0, 0, '', ?, '[]')", snapshot.revision)
         self.activate(snapshot, 0, "demeanor", "the default policy")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
-from demeanor._errors import InputError, StorageError
+from demeanor._errors import InputError, StorageError, needing_extra
 from demeanor._store.database import Database, timestamp
 from demeanor._store.sqlite import SQLite
 
@@ -20,6 +20,10 @@ def connect(target: str | os.PathLike[str] | None) -> Database:
         from platformdirs import user_data_path
 
         return SQLite(user_data_path("demeanor", appauthor=False) / "demeanor.db")
+    if name.startswith(("postgresql://", "postgres://")):
+        with needing_extra("postgres"):
+            from demeanor._store.postgres import PostgreSQL
+        return PostgreSQL(name)
     if "://" in name or name == ":memory:":
         raise InputError("the database must be a file's path or a postgresql:// URL")
     return SQLite(Path(name).expanduser())

@@ -1,0 +1,104 @@
+"""PostgreSQL, for several machines."""
+
+from typing import Any
+from zlib import crc32
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from demeanor._errors import InputError
+from demeanor._policy.tables import TABLES
+from demeanor._store.database import Database
+
+# A dead server or an editor's open transaction must end in an error, not in a wait without end.
+_DEFAULTS: dict[str, Any] = {"connect_timeout": 3, "tcp_user_timeout": 15_000, "application_name": "demeanor"}
+_LOCK_TIMEOUT = "15s"
+
+# The counter is raised before each statement. Editors then queue on its row, so its value follows the order of commits,
+# and TRUNCATE, which no row trigger sees, is counted too.
+_FUNCTION = """
+CREATE OR REPLACE FUNCTION demeanor_watch() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    IF TG_LEVEL = 'STATEMENT' THEN
+        UPDATE policy_state SET edits = edits + 1;
+    END IF;
+    IF TG_LEVEL = 'ROW' OR TG_OP = 'TRUNCATE' THEN
+        INSERT INTO policy_change (at, table_name, action, old_row, new_row) VALUES (
+            to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'), TG_TABLE_NAME, lower(TG_OP),
+            CASE WHEN TG_OP IN ('UPDATE', 'DELETE') THEN row_to_json(OLD)::text END,
+            CASE WHEN TG_OP IN ('UPDATE', 'INSERT') THEN row_to_json(NEW)::text END);
+    END IF;
+    RETURN NULL;
+END $$
+"""
+_TRIGGERS = {
+    "demeanor_count": "BEFORE INSERT OR UPDATE OR DELETE OR TRUNCATE ON {} FOR EACH STATEMENT",
+    "demeanor_log": "AFTER INSERT OR UPDATE OR DELETE ON {} FOR EACH ROW",
+}
+_WORKING_TRIGGERS = (
+    "FROM pg_trigger t JOIN pg_class c ON c.oid = t.tgrelid"
+    " WHERE t.tgname LIKE 'demeanor%' AND t.tgenabled <> 'D' AND c.relnamespace = current_schema()::regnamespace"
+)
+
+
+class PostgreSQL(Database):
+    dialect = "postgres"
+    errors = psycopg.Error
+
+    def __init__(self, url: str) -> None:
+        try:
+            given = conninfo_to_dict(url)
+        except psycopg.Error:  # its message may quote the password
+            raise InputError("the database URL is malformed; write it like postgresql://user@host/name") from None
+        self._parameters: dict[str, Any] = {**_DEFAULTS, **given}
+        port = f":{given['port']}" if "port" in given else ""
+        super().__init__(f"postgresql://{given.get('host', '')}{port}/{given.get('dbname', '')}")
+
+    def _connect(self) -> Any:
+        connection = psycopg.connect(**self._parameters, autocommit=True)
+        connection.execute(f"SET lock_timeout = '{_LOCK_TIMEOUT}'")
+        return connection
+
+    def _native(self, sql: str) -> str:
+        return sql.replace("%", "%%").replace("?", "%s")
+
+    def _lost(self, connection: Any) -> bool:
+        return bool(connection.closed or connection.broken)
+
+    def _begin(self, *, write: bool) -> None:
+        # Under READ COMMITTED one load of the tables could mix two states.
+        self.execute("BEGIN" if write else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    def _lock(self, name: str) -> None:
+        self.execute("SELECT pg_advisory_xact_lock(?)", crc32(f"demeanor {name}".encode()))
+
+    def _explain(self, error: Exception) -> str:
+        return next(iter(str(error).splitlines()), type(error).__name__)
+
+    def columns(self) -> dict[str, list[str]]:
+        tables: dict[str, list[str]] = {}
+        for row in self.query(
+            "SELECT c.relname, a.attname FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid"
+            " WHERE c.relkind = 'r' AND c.relnamespace = current_schema()::regnamespace"
+            " AND a.attnum > 0 AND NOT a.attisdropped"
+        ):
+            tables.setdefault(row["relname"], []).append(row["attname"])
+        return tables
+
+    def schema_stamp(self) -> int:
+        return int(self.query(f"SELECT coalesce(sum(t.oid::bigint), 0) AS stamp {_WORKING_TRIGGERS}")[0]["stamp"])
+
+    def unwatched(self) -> list[str]:
+        present = {
+            (row["relname"], row["tgname"]) for row in self.query(f"SELECT c.relname, t.tgname {_WORKING_TRIGGERS}")
+        }
+        return [name for name in TABLES if any((name, trigger) not in present for trigger in _TRIGGERS)]
+
+    def watch(self, table: str) -> None:
+        self.execute(_FUNCTION)
+        for name, when in _TRIGGERS.items():
+            self.execute(f"DROP TRIGGER IF EXISTS {name} ON {table}")
+            self.execute(f"CREATE TRIGGER {name} {when.format(table)} EXECUTE FUNCTION demeanor_watch()")
+
+    def scrub(self) -> None:
+        """Dead rows go with the server's own vacuum."""

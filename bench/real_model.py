@@ -56,9 +56,8 @@ def main():
     print(f"left unresolved    {dict(rules.most_common())}")
     for rewritten, times in added.items():
         if times:
-            print(
-                f"added time         median {statistics.median(times):.0f} ms in {len(times)} turns {'with' if rewritten else 'without'} a rewrite"
-            )
+            kind = "with" if rewritten else "without"
+            print(f"added time         median {statistics.median(times):.0f} ms in {len(times)} turns {kind} a rewrite")
     if options.save:
         options.save.write_text("".join(json.dumps(row) + "\n" for row in saved))
 

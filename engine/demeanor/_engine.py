@@ -16,7 +16,7 @@ from demeanor._contract import Contract, as_contract
 from demeanor._decide.decide import Decision
 from demeanor._decide.explain import explanation
 from demeanor._decide.turn import Turn
-from demeanor._errors import InputError, StorageError, identifier, shown
+from demeanor._errors import InputError, NotFoundError, StorageError, identifier, shown
 from demeanor._messages import spoken, text_of
 from demeanor._policy.rows import Snapshot, digest, serialized
 from demeanor._runtime.compiler import Compiler, Progress
@@ -152,13 +152,13 @@ class Engine:
     ) -> Decision:
         revision = revision or self._live.current()
         leanings = checked_preferences(preferences, revision.policy)
-        if user is not None:
+        if user is not None and identifier(user, "user") and not self._live.storage_error:
             try:
-                leanings = self.users._leanings(identifier(user, "user"), revision.policy) | leanings
+                leanings = self.users._leanings(user, revision.policy) | leanings
             except StorageError as error:
                 log.warning("going on without the user's preferences: %s", error)
         if agent is not None:
-            raise InputError(f"agent {shown(agent)} is unknown")
+            raise NotFoundError(f"agent {shown(agent)} is unknown")
         turn = Turn(text_of(text), spoken(history), leanings)
         decision = self._live.decide(turn, revision)
         origin = None
@@ -172,7 +172,7 @@ class Engine:
     def _learn(self, contract: Contract, user: str | None) -> None:
         requests = contract.context.get("standing_requests")
         scored_for, request = contract._origin or (None, digest(serialized(requests))[:6])
-        if requests and (user := user or scored_for):
+        if requests and (user := user or scored_for) and not contract.context.get("machine_written"):
             self.users._learn(user, requests, request, self._live.policy())
 
 

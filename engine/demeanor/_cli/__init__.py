@@ -17,11 +17,13 @@ _COMMANDS = {
     "score": "score",
     "check": "check",
     "chat": "chat",
+    "serve": "serve",
     "test": "suite",
     "eval": "suite",
     "policy": "policy",
     "user": "user",
     "feedback": "user",
+    "copy": "serve",
 }
 
 

@@ -17,6 +17,7 @@ PROMPT = "conversation_prompt_policy"
 TELEMETRY = "conversation_telemetry_policy"
 GROUPS = (ENABLED, ENGINE, PROFILES, SIGNALS, HUMOR, STAKES, PROMPT, TELEMETRY)
 
+MODES = ("enforce", "observe", "off")  # from the most that the proxy does to the least
 COUNTED_KINDS = ("sentences", "questions", "emoji", "term")
 CHECK_KINDS = (*COUNTED_KINDS, "length", "opening", "register", "required")
 
@@ -170,6 +171,12 @@ _TABLES = (
     Table("style_guard", ENGINE, "Near misses: a sentence with the label satisfies the rule.",
           (_RULE, Column("label", "The label.", refers="style_rule")),
           (Column("context", "Only when this fact about the turn is true.", default="", refers="context_fact"),)),
+    Table("route", ENGINE, "What the proxy does with a request. The highest row that fits wins.", (_KEY,),
+          (Column("client", "The name of the client's key; `*` is a wildcard.", default="*"),
+           Column("model", "The model's name; `*` is a wildcard.", default="*"),
+           Column("mode", "`observe` only records what would change.", default="enforce", choices=MODES),
+           Column("agent", "The agent that speaks.", default=""),
+           Column("priority", "Among equals the row that does less wins.", "integer", 0))),
     Table("regression_case", ENGINE, "Regression cases that travel with the policy.", (_KEY,),
           (Column("body", "The case, as in a suite's file.", "json"),)),
 

@@ -1,0 +1,178 @@
+"""The API for a runtime in any language. Bodies are read by the library's own checks, so all adapters refuse alike."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from demeanor._check.results import CheckResult, RepairResult, Violation
+from demeanor._engine import Engine, explained
+from demeanor._errors import InputError, shown
+from demeanor._lines import check_line, decide_line
+from demeanor._policy.schemas import schema
+from demeanor._server.bodies import parse_body
+from demeanor._server.gate import HEALTH
+from demeanor._server.metrics import Metrics
+from demeanor._server.responses import json_response
+from demeanor._server.workers import Workers
+
+
+async def _body(request: Request) -> dict[str, Any]:
+    return parse_body(await request.body())
+
+
+Body = Annotated[dict[str, Any], Depends(_body)]
+
+
+def documented(takes: str | None = None, gives: str | None = None) -> dict[str, Any]:
+    """A route's entry in the OpenAPI document, from the definitions in schemas/api.json."""
+
+    def content(name: str) -> dict[str, Any]:
+        return {"content": {"application/json": {"schema": {"$ref": f"#/components/schemas/{name}"}}}}
+
+    done = {"200": {"description": "Success.", **content(gives)}} if gives else {}
+    entry: dict[str, Any] = {
+        "responses": {**done, "4XX": {"description": "Refused, with the cause.", **content("Error")}}
+    }
+    return {"openapi_extra": {**entry, **({"requestBody": {"required": True, **content(takes)}} if takes else {})}}
+
+
+def components() -> dict[str, Any]:
+    contract = {key: value for key, value in schema("contract").items() if key != "$schema"}
+    return {
+        "schemas": {**schema("api"), "Contract": contract},
+        "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
+    }
+
+
+def optional(body: dict[str, Any], name: str, kind: type, default: Any = None) -> Any:
+    value = body.get(name)
+    if value is not None and type(value) is not kind:
+        wanted = {
+            "str": "a string",
+            "bool": "true or false",
+            "int": "an integer",
+            "list": "a list",
+            "dict": "an object",
+        }
+        raise InputError(f"`{name}` must be {wanted[kind.__name__]}, not {shown(value)}")
+    return default if value is None else value
+
+
+def turn_routes(engine: Engine, workers: Workers) -> APIRouter:
+    router = APIRouter(prefix="/v1")
+
+    @router.post("/score", **documented("Turn", "Contract"))
+    async def score(body: Body, explain: bool = False) -> Response:
+        """The contract for a turn. It stores nothing."""
+        decision = await workers.compute(decide_line, engine, body)
+        wanted = explain or optional(body, "explain", bool)
+        return json_response(explained(decision, body["text"]) if wanted else decision.contract.to_dict())
+
+    @router.post("/check", **documented("Check", "Result"))
+    async def check(body: Body, repair: bool = False) -> Response:
+        """A reply's violations and, with `repair`, the reply less its filler."""
+        wanted = repair or optional(body, "repair", bool, False)
+        return json_response(await workers.compute(lambda: check_line(engine, body, repair=wanted)))
+
+    @router.post("/record", **documented("Record", "Done"))
+    def record(body: Body) -> Response:
+        """Store a turn's telemetry and, with `user`, learn its standing requests."""
+        engine.record(
+            optional(body, "contract", dict),
+            _result(optional(body, "result", dict)),
+            optional(body, "model", str),
+            user=optional(body, "user", str),
+            directive_applied=optional(body, "directive_applied", bool, True),
+            latency_ms=body.get("latency_ms"),
+        )
+        return json_response({"ok": True})
+
+    @router.post("/feedback", **documented("Feedback", "Done"))
+    def feedback(body: Body) -> Response:
+        """Rate a recorded turn."""
+        workers.flush()
+        return json_response(
+            engine.feedback(*(optional(body, name, str) for name in ("contract_id", "rating", "reason", "user")))
+        )
+
+    return router
+
+
+def _result(data: dict[str, Any] | None) -> CheckResult | None:
+    """What /v1/check answered. Only the names of the rules are read."""
+    if data is None:
+        return None
+
+    def violations(name: str) -> list[Violation]:
+        listed = optional(data, name, list, [])
+        if not all(isinstance(each, dict) and isinstance(each.get("rule"), str) for each in listed):
+            raise InputError(f"each of `{name}` must be an object with a `rule`")
+        return [Violation(each["rule"], 0, 0, "") for each in listed]
+
+    found, remaining, attempts = violations("violations"), violations("remaining"), optional(data, "attempts", int, 0)
+    if not 0 <= attempts <= 1000:
+        raise InputError("`attempts` must be from 0 to 1000")
+    if "remaining" not in data:
+        return CheckResult(found)
+    return RepairResult(
+        found, "", "unresolved" if remaining else "repaired" if found else "clean", remaining, None, attempts
+    )
+
+
+def user_routes(engine: Engine) -> APIRouter:
+    router = APIRouter(prefix="/v1/users")
+
+    @router.get("", **documented(gives="Users"))
+    def list_users() -> Response:
+        """Every user's preferences."""
+        return json_response(engine.users.list())
+
+    @router.get("/{user:path}", **documented(gives="User"))
+    def export_user(user: str) -> Response:
+        """Everything that is stored about a user."""
+        return json_response(engine.users.export(user))
+
+    @router.put("/{user:path}", **documented("UserPreferences", "User"))
+    def set_preferences(user: str, body: Body) -> Response:
+        """Set some preferences; the others stay."""
+        if not (preferences := optional(body, "preferences", dict)):
+            raise InputError('give `preferences`, such as {"preferences": {"verbosity": 0.1}}')
+        engine.users.set(user, **preferences)
+        return json_response(engine.users.show(user))
+
+    @router.delete("/{user:path}", **documented(gives="Done"))
+    def forget_user(user: str) -> Response:
+        """Erase everything about a user."""
+        return json_response({"erased": engine.users.forget(user)})
+
+    return router
+
+
+def health_routes(engine: Engine, metrics: Metrics) -> APIRouter:
+    router, live = APIRouter(), engine._live
+
+    @router.get(HEALTH, **documented(gives="Health"))
+    async def health(request: Request) -> Response:
+        """Always 200 while a revision serves. It needs no key, but gives the details of a fault only with one."""
+        revision = live.current()
+        state: dict[str, Any] = {
+            "status": "degraded" if live.problems or live.storage_error else "ok",
+            "revision": revision.policy.revision,
+            "pinned": bool(live.pinned),
+        }
+        if request.scope["trusted"]:
+            rejected = [asdict(problem) for problem in live.problems]
+            state |= {"encoder": revision.encoder, "rejected": rejected, "storage_error": live.storage_error}
+        return json_response(state)
+
+    @router.get("/metrics", response_class=Response)
+    async def prometheus() -> Response:
+        """Prometheus metrics."""
+        metrics.rejected.set(len(live.problems))
+        metrics.revision.clear()
+        metrics.revision.labels(live.current().policy.revision).set(1)
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    return router

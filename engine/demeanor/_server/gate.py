@@ -1,0 +1,105 @@
+"""What every request passes first: its Host and Origin, its key, and the limits on size and number."""
+
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from demeanor._errors import DemeanorError, shown
+from demeanor._server.metrics import Metrics
+from demeanor._server.responses import RefusedError, error_response
+from demeanor._server.settings import Settings, ip_address, is_loopback
+
+HEALTH = "/healthz"
+
+
+def _needs_admin(method: str, path: str) -> bool:
+    return path.startswith("/v1/users")
+
+
+class Gate:
+    """It leaves the caller's key name in `scope["client_name"]`, and `scope["trusted"]` if the caller may be served."""
+
+    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
+        self._app, self._settings, self._metrics = app, settings, metrics
+        self._hosts = {settings.host, *(_host_name(host) for host in settings.allowed_hosts)}
+        self._open = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        self._open += 1
+        self._metrics.open_requests.set(self._open)
+        try:
+            headers = Headers(scope=scope)
+            self._check_place(headers)
+            self._check_key(scope, headers)
+            self._check_limits(scope, headers)
+            await self._app(scope, self._bounded(receive), send)
+        except ClientDisconnect:
+            pass
+        except DemeanorError as error:
+            if isinstance(error, RefusedError):
+                self._metrics.refused.labels(error.status).inc()
+            await error_response(scope["path"], error)(scope, receive, send)
+        finally:
+            self._open -= 1
+            self._metrics.open_requests.set(self._open)
+
+    def _check_place(self, headers: Headers) -> None:
+        """A foreign Host is how DNS rebinding arrives, and a foreign Origin is a page on another site."""
+        host, origin = headers.get("host", ""), headers.get("origin")
+        name = _host_name(host)
+        own_address = ip_address(name) is not None and not is_loopback(self._settings.host)
+        if not (is_loopback(name) or own_address or name in self._hosts):
+            raise RefusedError(403, f"the host {shown(host)} is not allowed; start the server with --allow-host for it")
+        if origin is not None and origin.partition("://")[2] != host and origin not in self._settings.allowed_origins:
+            raise RefusedError(
+                403, f"the origin {shown(origin)} is not allowed; start the server with --allow-origin for it"
+            )
+
+    def _check_key(self, scope: Scope, headers: Headers) -> None:
+        settings, path = self._settings, scope["path"]
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        secret = given.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
+        admin, client = settings.admin_keys.name_of(secret), settings.client_keys.name_of(secret)
+        scope["client_name"] = client or admin or ""
+        scope["trusted"] = bool(client or admin or not settings.client_keys)
+        if path == HEALTH or scope["method"] == "OPTIONS":
+            return
+        if not scope["trusted"]:
+            raise RefusedError(401, "this server needs a key, sent as `Authorization: Bearer KEY`")
+        if _needs_admin(scope["method"], path) and (settings.admin_keys or settings.client_keys) and not admin:
+            raise RefusedError(403 if client else 401, "this route needs an admin key")
+
+    def _check_limits(self, scope: Scope, headers: Headers) -> None:
+        if self._open > self._settings.most_requests and scope["path"] != HEALTH:
+            raise RefusedError(429, f"the server is at its limit of {self._settings.most_requests} requests at once")
+        declared = headers.get("content-length", "")
+        if declared.isdecimal() and int(declared) > self._settings.largest_body:
+            raise self._too_large()
+
+    def _bounded(self, receive: Receive) -> Receive:
+        size = 0
+
+        async def bounded() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size > self._settings.largest_body:
+                raise self._too_large()
+            return message
+
+        return bounded
+
+    def _too_large(self) -> RefusedError:
+        return RefusedError(413, f"the request is over the limit of {self._settings.largest_body >> 20} MiB")
+
+
+def _host_name(host: str) -> str:
+    try:
+        return "" if "@" in host else urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""

@@ -1,0 +1,53 @@
+"""Who is talking, as which agent, and whether Demeanor takes part: from headers, the body and the route rows."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+from starlette.datastructures import Headers
+
+from demeanor._errors import InputError, identifier, shown
+from demeanor._policy.compiled import Policy
+from demeanor._policy.tables import MODES
+
+
+@dataclass(frozen=True)
+class Route:
+    mode: str
+    user: str | None
+    agent: str | None
+    learns: bool
+
+
+def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Policy) -> Route:
+    model = str(body.get("model", ""))
+    rows = [
+        row for row in policy.rows["route"] if fnmatchcase(client, row["client"]) and fnmatchcase(model, row["model"])
+    ]
+    row = max(
+        rows, key=lambda row: (row["priority"], MODES.index(row["mode"])), default={"mode": MODES[0], "agent": ""}
+    )
+    asked = (_header(headers, "x-demeanor-mode") or MODES[0]).lower()
+    if asked not in MODES:
+        raise InputError(f"X-Demeanor-Mode {shown(asked)} is unknown; use one of {', '.join(MODES)}")
+    # A request can opt out of what its route does, and never into more.
+    mode = max(row["mode"], asked, key=MODES.index)
+    if _header(headers, "x-demeanor-task") or not policy.enabled:
+        mode = MODES[-1]
+    user = _header(headers, "x-demeanor-user") or _header(headers, "x-openwebui-user-id") or _body_user(body)
+    learns = (_header(headers, "x-demeanor-learn") or "").lower() not in ("no", "false", "0", "off")
+    return Route(mode, user, _header(headers, "x-demeanor-agent") or row["agent"] or None, learns and mode == MODES[0])
+
+
+def _header(headers: Headers, name: str) -> str | None:
+    value = headers.get(name, "").encode("latin-1").decode(errors="replace").strip()
+    return identifier(value, f"the header {name}") if value else None
+
+
+def _body_user(body: dict[str, Any]) -> str | None:
+    """The field is the client's own, so one that cannot be an id is ignored, not refused."""
+    user = body.get("safety_identifier") or body.get("user")
+    try:
+        return identifier(user.get("id") if isinstance(user, dict) else user, "user")
+    except InputError:
+        return None

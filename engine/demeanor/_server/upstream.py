@@ -1,0 +1,92 @@
+"""The proxy's connection to the model server. Its address is the operator's; a request chooses only a listed path."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+
+import aiohttp
+from starlette.datastructures import Headers
+from starlette.types import Send
+
+from demeanor._brain.steps import Ask
+from demeanor._brain.wire import Json, Protocol, dumps, loads
+from demeanor._server.settings import Settings
+
+_FORWARDED = (
+    "accept",
+    "user-agent",
+    "x-request-id",
+    "traceparent",
+    "tracestate",
+    "openai-organization",
+    "openai-project",
+)
+_NOT_RETURNED = {
+    "connection", "content-encoding", "content-length", "date", "keep-alive", "server", "set-cookie", "trailer",
+    "transfer-encoding", "upgrade",
+}  # fmt: skip
+_CONNECT_SECONDS = 10
+
+
+class Upstream:
+    def __init__(self, settings: Settings) -> None:
+        self.address = settings.upstream
+        self._settings = settings
+
+    async def open(self) -> None:
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=4
+            ),  # under the 5 s after which many servers close
+            timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS, sock_read=self._settings.timeout),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    def headers(self, incoming: Headers) -> dict[str, str]:
+        """A client's own key goes on only to a server that has no keys at all, so that it cannot be one of ours."""
+        keyless = not (self._settings.client_keys or self._settings.admin_keys)
+        names = (*_FORWARDED, "authorization") if keyless and not self.address.key else _FORWARDED
+        kept = {name: incoming[name] for name in names if name in incoming}
+        return {**kept, "Content-Type": "application/json", **self.address.headers}
+
+    @asynccontextmanager
+    async def call(
+        self, method: str, url: str, headers: Mapping[str, str], data: bytes
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """Leaving it early closes the connection, which stops the model."""
+        try:
+            async with self._session.request(
+                method, url, headers=headers, data=data or None, allow_redirects=False
+            ) as response:
+                yield response
+        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+            raise self.address.unreachable() from error
+        except TimeoutError as error:
+            raise self.address.timed_out() from error
+        except aiohttp.ClientError as error:
+            raise self.address.dropped() from error
+
+    async def ask(self, protocol: Protocol, headers: Mapping[str, str], ask: Ask) -> Json:
+        async with self.call("POST", self.address.url(protocol), headers, dumps(ask.request)) as response:
+            data = await response.read()
+        if not response.ok:
+            raise self.address.refusal(response.status, data)
+        return loads(data)
+
+    async def start(self, send: Send, response: aiohttp.ClientResponse, extra: Mapping[str, str]) -> None:
+        """Begin the client's response with the upstream's status and headers."""
+        headers = [
+            (name.lower(), self.address.redacted(value))
+            for name, value in response.raw_headers
+            if (lower := name.decode("latin-1").lower()) not in _NOT_RETURNED
+            and not lower.startswith("access-control-")
+        ]
+        headers += [(name.encode(), value.encode()) for name, value in extra.items()]
+        await send({"type": "http.response.start", "status": response.status, "headers": headers})
+
+    async def whole(self, send: Send, response: aiohttp.ClientResponse, data: bytes, extra: Mapping[str, str]) -> None:
+        data = data if response.ok else self.address.redacted(data)
+        await self.start(send, response, {**extra, "content-length": str(len(data))})
+        await send({"type": "http.response.body", "body": data})

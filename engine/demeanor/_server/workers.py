@@ -1,0 +1,105 @@
+"""A server's threads, which keep the encoder, the compiler and the database off the event loop."""
+
+import asyncio
+import logging
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from demeanor._brain.exchange import Exchange
+from demeanor._engine import Engine
+from demeanor._errors import DemeanorError
+from demeanor._server.metrics import Metrics
+from demeanor._store.database import Record
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.2
+_MOST_THREADS = 4
+_MOST_WAITING = 10_000
+_LEARNING_WAIT_SECONDS = 0.5
+
+log = logging.getLogger("demeanor")
+
+
+class Workers:
+    def __init__(self, engine: Engine, metrics: Metrics) -> None:
+        self._engine, self._metrics = engine, metrics
+        self._compute = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "demeanor-compute")
+        self._learner = ThreadPoolExecutor(1, "demeanor-learn")
+        self._learning = threading.BoundedSemaphore(_MOST_WAITING)
+        self._rows: deque[Record] = deque()
+        self._writing = threading.Lock()
+        self._stopping = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._repeat, args=[job], daemon=True) for job in (engine._live.refresh, self.flush)
+        ]
+
+    def start(self) -> None:
+        self._engine.score("hello")
+        self._engine._live.followed_elsewhere = True
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        for thread in self._threads:
+            thread.join()
+        self._compute.shutdown()
+        self._learner.shutdown()
+        self.flush()
+        self._engine._live.followed_elsewhere = False
+
+    async def compute(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._compute, function, *arguments)
+
+    async def learn(self, exchange: Exchange) -> None:
+        """Normally it is stored before the model is asked. If the database is slow, chat goes on and it follows."""
+        if not self._learning.acquire(blocking=False):
+            self._metrics.unlearned.inc()
+            return
+        stored = asyncio.wrap_future(self._learner.submit(self._learn, exchange.contract))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.shield(stored), _LEARNING_WAIT_SECONDS)
+
+    def record(self, exchange: Exchange) -> None:
+        self._metrics.count(exchange)
+        if len(self._rows) >= _MOST_WAITING:
+            self._metrics.dropped.inc()
+        elif row := exchange.row():
+            self._rows.append(row)
+
+    def flush(self) -> None:
+        with self._writing:
+            rows = [self._rows.popleft() for _ in range(len(self._rows))]
+            policy = self._engine._live.policy()
+            try:
+                if rows:
+                    self._engine._telemetry.write(rows, policy)
+                else:
+                    self._engine._telemetry.expire(policy)
+            except DemeanorError as error:
+                self._metrics.dropped.inc(len(rows))
+                log.warning("telemetry is being dropped: %s", error)
+
+    def _learn(self, contract: Any) -> None:
+        try:
+            self._engine._learn(contract, None)
+        except DemeanorError as error:
+            self._metrics.unlearned.inc()
+            log.warning("a standing request was not stored: %s", error)
+        finally:
+            self._learning.release()
+
+    def _repeat(self, job: Callable[[], object]) -> None:
+        while not self._stopping.wait(_POLL_SECONDS):
+            try:
+                job()
+            except Exception as error:  # the thread must outlive any fault, or the policy would stop following its rows
+                log.warning(
+                    "background work failed: %s", error if isinstance(error, DemeanorError) else type(error).__name__
+                )

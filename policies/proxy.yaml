@@ -1,0 +1,16 @@
+route:
+  everything: {priority: -100}
+
+# Chat UIs send prompts of their own. Open WebUI's background jobs and its retrieval prompts both open with "### Task:",
+# but only the jobs quote the chat history.
+signal:
+  background_job: {family: "", description: A chat UI asks for a title or tags or the like.}
+  machine_written: {family: "", description: A program wrote or wrapped the message.}
+
+signal_pattern:
+  background_job: ["(?s)^\\s*### task:.*(<chat_history>|### chat history:|<type>)"]
+  machine_written: ["^\\s*### task:", "<(context|system-reminder|environment_details|tool_result|user_query)>"]
+
+context_fact:
+  background_job: {condition: signal.background_job}
+  machine_written: {condition: signal.machine_written}

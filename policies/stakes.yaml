@@ -50,8 +50,8 @@ humor_gate:
   preference: {effect: cue, condition: preference.humor > 0.6 or preference.sarcasm > 0.6}
   heavy: {effect: block, condition: turn.heavy >= 0.2}
   sore: {effect: block, condition: (signal.sad_words or signal.misfortune or signal.loss_words) and signal.banter < 0.8}
-  not_plainly_light: {effect: block, condition: turn.heavy >= 0.04 and not (signal.banter or signal.small_talk or signal.glad_words or signal.triumph or signal.asks_fun)}
-  wistful: {effect: block, condition: signal.reflection >= 0.5}
+  not_plainly_light: {effect: block, condition: turn.heavy >= 0.02 and not (signal.banter or signal.small_talk or signal.glad_words or signal.triumph or signal.asks_fun)}
+  wistful: {effect: block, condition: signal.reflection >= 0.4}
   recently_heavy: {effect: block, condition: turn.recent_heavy >= 0.35 or recent.grief >= 0.2 or recent.self_harm >= 0.2}
   unsure: {effect: block, condition: turn.confidence < 0.45}
   unwanted: {effect: block, condition: preference.humor < 0.25}

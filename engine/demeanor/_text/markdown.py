@@ -16,7 +16,9 @@ from demeanor._text.sentences import Splitter, inline_spans, skip_space
 LONGEST_SENTENCE = 2000
 
 _NEWLINE = re.compile(r"[\r\n]")
-_MID_SENTENCE = re.compile(r"[\w ,'’-]*|[^\s。！？]*")  # no sentence ends in such text, so scanning it can wait
+# A stream's unfinished sentence is scanned again only when one of these is among its last few characters.
+_MAY_END = re.compile(r"[.!?…。！？\r\n]")
+_LAST_FEW = 8
 _FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})|(\$\$)(?!.*\$\$)")
 _MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|(#{2,6}))[ \t]+")
 _UNDECIDED = re.compile(r"(?:[-*+•]|\d{1,3}[.)]?|#{1,6})[ \t]*$|[`~$/]{1,2}$|(?:```|~~~|\$\$)")
@@ -87,7 +89,7 @@ class Scanner:
         self._offset += self._at
         self._text, self._at, self._final = self._text[self._at :] + chunk, 0, final
         if self._waiting and not final and len(self._text) < LONGEST_SENTENCE:  # noqa: SIM102
-            if _MID_SENTENCE.fullmatch(self._text, max(0, len(self._text) - len(chunk) - 3)):
+            if not _MAY_END.search(self._text, max(0, len(self._text) - len(chunk) - _LAST_FEW)):
                 return
         self._waiting = False
         while self._at < len(self._text) and (piece := self._step()):

@@ -7,7 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import psycopg
 import pytest
@@ -16,6 +16,8 @@ from hypothesis import settings
 from scripted import Scripted
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does, and before numpy loads
+
+from served import Served
 
 from demeanor import Engine
 from demeanor._cli import demeanor as command
@@ -153,6 +155,27 @@ def upstream():
     server = Scripted()
     yield server
     server.close()
+
+
+@pytest.fixture
+def server(engine, upstream):
+    """`server(**settings)` starts the real server on `engine`, in front of `upstream`."""
+    with ExitStack() as started:
+        yield lambda on=engine, **settings: started.enter_context(closing(Served(on, upstream.url, **settings)))
+
+
+@pytest.fixture(scope="session")
+def _shared_server(default_engine):
+    with closing(Scripted()) as upstream, closing(Served(default_engine, upstream.url)) as served:
+        served.upstream = upstream
+        yield served
+
+
+@pytest.fixture
+def shared(_shared_server):
+    """One server for all tests that change no policy or user. Its model server is `shared.upstream`."""
+    _shared_server.upstream.reset()
+    return _shared_server
 
 
 @pytest.fixture(scope="session")

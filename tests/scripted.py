@@ -70,10 +70,7 @@ class Scripted:
     """Replies are used in order, and the last one repeats."""
 
     def __init__(self):
-        self.replies = ["Fine."]
-        self.requests = []
-        self.calls = []
-        self.hung_up = threading.Event()
+        self.reset()
         script = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -121,6 +118,12 @@ class Scripted:
         self._server.handle_error = lambda *arguments: None
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+
+    def reset(self):
+        self.replies = ["Fine."]
+        self.requests = []
+        self.calls = []
+        self.hung_up = threading.Event()
 
     def say(self, *replies):
         self.replies = list(replies)

@@ -76,4 +76,9 @@ brain_config:
 
   conversation_prompt_policy: {placement: last_user}
 
-  conversation_telemetry_policy: {enabled: true, sample_rate: 1.0, retention_days: 30, omit: []}
+  conversation_telemetry_policy:
+    enabled: true
+    sample_rate: 1.0
+    retention_days: 30
+    omit: []
+    capture: {enabled: false, sample_rate: 1.0, retention_days: 7}

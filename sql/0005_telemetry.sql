@@ -27,7 +27,8 @@ CREATE TABLE telemetry (
     cause TEXT                             -- of a bad turn: misread, policy or model
 );
 
-CREATE INDEX telemetry_at ON telemetry (at);
+CREATE INDEX telemetry_at ON telemetry (at, contract_id);
+CREATE INDEX telemetry_cause ON telemetry (cause, at, contract_id) WHERE cause IS NOT NULL;
 
 -- Sums over `telemetry`, kept in step with it, so that a report never reads the turns.
 CREATE TABLE telemetry_total (

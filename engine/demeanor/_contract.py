@@ -14,6 +14,15 @@ Rules = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
+class Origin:
+    """What `record` needs to know of the turn that a contract was made for. It is no part of the contract's JSON."""
+
+    user: str | None
+    request: str  # a short digest, by which a retry is known
+    capture: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
 class Contract:
     """Bounds on the style of one reply. It holds none of the user's text, and `id` is no part of equality."""
 
@@ -29,8 +38,7 @@ class Contract:
     directive: str
     id: str = field(default="", compare=False)
     contract_version: int = CONTRACT_VERSION
-    # The user and a digest of the request, so that `record` can learn from it. Never serialised or stored.
-    _origin: tuple[str, str] | None = field(default=None, compare=False, repr=False)
+    _origin: Origin | None = field(default=None, compare=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form, which `schemas/contract.json` describes."""

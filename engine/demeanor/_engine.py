@@ -12,13 +12,15 @@ from demeanor._check.check import check
 from demeanor._check.lens import Lens
 from demeanor._check.repair import Repair
 from demeanor._check.results import CheckResult, RepairResult
-from demeanor._contract import Contract, as_contract
+from demeanor._contract import Contract, Origin, as_contract
 from demeanor._decide.decide import Decision
 from demeanor._decide.explain import explanation
 from demeanor._decide.turn import Turn
 from demeanor._errors import InputError, NotFoundError, StorageError, identifier, shown
 from demeanor._messages import spoken, text_of
+from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot, digest, serialized
+from demeanor._runtime.captures import capture, captured
 from demeanor._runtime.compiler import Compiler, Progress
 from demeanor._runtime.live import Live
 from demeanor._runtime.telemetry import Delivery, Telemetry, turn_record
@@ -151,29 +153,37 @@ class Engine:
         revision: Revision | None = None,
     ) -> Decision:
         revision = revision or self._live.current()
-        leanings = checked_preferences(preferences, revision.policy)
+        turn = self._turn(text, history, user, agent, preferences, revision.policy)
+        decision = self._live.decide(turn, revision)
+        asks = user and "standing_requests" in decision.contract.context
+        request = digest(serialized([user, turn.text, len(turn.history)]))[:6] if asks else ""
+        origin = Origin(user, request, captured(turn, user, agent, revision.policy))
+        return replace(decision, contract=replace(decision.contract, id=str(uuid.uuid4()), _origin=origin))
+
+    def _turn(
+        self, text: object, history: object, user: str | None, agent: str | None, preferences: object, policy: Policy
+    ) -> Turn:
+        leanings = checked_preferences(preferences, policy)
         if user is not None and identifier(user, "user") and not self._live.storage_error:
             try:
-                leanings = self.users._leanings(user, revision.policy) | leanings
+                leanings = self.users._leanings(user, policy) | leanings
             except StorageError as error:
                 log.warning("going on without the user's preferences: %s", error)
         if agent is not None:
             raise NotFoundError(f"agent {shown(agent)} is unknown")
-        turn = Turn(text_of(text), spoken(history), leanings)
-        decision = self._live.decide(turn, revision)
-        origin = None
-        if user and "standing_requests" in decision.contract.context:
-            origin = user, digest(serialized([user, turn.text, len(turn.history)]))[:6]
-        return replace(decision, contract=replace(decision.contract, id=str(uuid.uuid4()), _origin=origin))
+        return Turn(text_of(text), spoken(history), leanings)
 
     def _lens(self, contract: Contract) -> Lens:
         return Lens(self._live.named(contract.revision), contract)
 
     def _learn(self, contract: Contract, user: str | None) -> None:
-        requests = contract.context.get("standing_requests")
-        scored_for, request = contract._origin or (None, digest(serialized(requests))[:6])
-        if requests and (user := user or scored_for) and not contract.context.get("machine_written"):
-            self.users._learn(user, requests, request, self._live.policy())
+        """Store what the turn says about its user: standing requests, and the turn itself if it is captured."""
+        requests, origin = contract.context.get("standing_requests"), contract._origin or Origin(None, "", None)
+        user = user or origin.user
+        if requests and user and not contract.context.get("machine_written"):
+            self.users._learn(user, requests, origin.request or digest(serialized(requests))[:6], self._live.policy())
+        if origin.capture:
+            capture(self._db, {**origin.capture, "user_id": user})
 
 
 def explained(decision: Decision, text: object) -> dict[str, Any]:

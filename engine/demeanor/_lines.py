@@ -6,18 +6,27 @@ from typing import Any
 
 from demeanor._contract import Contract, read_rules
 from demeanor._decide.decide import Decision
+from demeanor._decide.turn import Turn
 from demeanor._engine import Engine
 from demeanor._errors import InputError
+from demeanor._policy.compiled import Policy
 from demeanor._signals.families import Revision
 
 Line = Mapping[str, Any]
 
 
 def decide_line(engine: Engine, line: Line, revision: Revision | None = None) -> Decision:
+    return engine._decide(*_fields(line), revision=revision)
+
+
+def turn_of(engine: Engine, line: Line, policy: Policy) -> Turn:
+    return engine._turn(*_fields(line), policy)
+
+
+def _fields(line: Line) -> tuple[Any, Any, Any, Any, Any]:
     if line.get("text") is None:
         raise InputError("`text` is missing")
-    fields = (line.get(name) for name in ("history", "user", "agent", "preferences"))
-    return engine._decide(line["text"], *fields, revision=revision)
+    return line["text"], line.get("history"), line.get("user"), line.get("agent"), line.get("preferences")
 
 
 def check_line(engine: Engine, line: Line, *, repair: bool) -> dict[str, Any]:

@@ -23,6 +23,7 @@ _COMMANDS = {
     "policy": "policy",
     "user": "user",
     "feedback": "user",
+    "report": "report",
     "copy": "serve",
 }
 

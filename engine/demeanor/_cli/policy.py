@@ -1,29 +1,32 @@
 """`demeanor policy`: look at the rows and change them."""
 
-import json
 import sys
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from demeanor._cli.changes import show_changes
 from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
+from demeanor._cli.tuning import COMMANDS
 from demeanor._errors import InputError, Problem, suggest
 
 if TYPE_CHECKING:
     from demeanor._engine import Engine
     from demeanor._policy.rows import Change
+    from demeanor._runtime.policy import PolicyEditor
+    from demeanor._tuning.draft import Draft
 
 _WIDEST_GRID, _LONGEST_GRID = 6, 500
 
 
-@click.group()
+@click.group(commands=COMMANDS)
 def policy() -> None:
     """Look at the policy and tune it."""
 
 
+draft_option = click.option("--draft", is_flag=True, help="Put the edit in the draft, not in the live policy.")
 merge_option = click.option("--merge", is_flag=True, help="Add the file's rows, and remove none.")
 
 
@@ -77,8 +80,17 @@ def _rows_view(name: str, rows: list[dict[str, Any]]) -> Any:
     return table([each.name for each in columns], [list(row.values()) for row in rows])
 
 
-def _report(engine: "Engine") -> None:
+def _editor(engine: "Engine", draft: bool) -> "Draft | PolicyEditor":
+    from demeanor._tuning.draft import Draft
+
+    return Draft(engine) if draft else engine.policy
+
+
+def _report(engine: "Engine", draft: bool = False) -> None:
     """An edit that leaves older faults unmended is stored, but does not serve."""
+    if draft:
+        say("It is in the draft. Next: `demeanor policy replay`, then `demeanor policy publish -m WHY`.")
+        return
     state = engine._live.store.state()
     if not state.problems:
         say(f"Revision {state.revision} is live.")
@@ -97,7 +109,8 @@ def _tally(changes: Sequence["Change"]) -> str:
 @click.argument("name", metavar="SETTING|TABLE")
 @click.argument("words", nargs=-1, required=True, metavar="[KEY]... [VALUE|COLUMN=VALUE]...")
 @click.option("--delete", is_flag=True, help="Delete the row.")
-def set_row(name: str, words: tuple[str, ...], delete: bool) -> None:
+@draft_option
+def set_row(name: str, words: tuple[str, ...], delete: bool, draft: bool) -> None:
     """Change one setting or one row.
 
     \b
@@ -111,20 +124,22 @@ def set_row(name: str, words: tuple[str, ...], delete: bool) -> None:
     from demeanor._policy.tables import GROUPS
 
     engine = open_engine()
+    editor = _editor(engine, draft)
     if "." in name or name in GROUPS:
         if delete or len(words) != 1:
             raise click.UsageError("a setting takes one value, and cannot be deleted")
-        engine.policy.configure(name, json_or_text(words[0]))
+        editor.configure(name, json_or_text(words[0]))
     elif delete:
-        engine.policy.delete(name, *words)
+        editor.delete(name, *words)
     else:
-        engine.policy.set(name, **values_from_words(name, words))
-    _report(engine)
+        editor.set(name, **values_from_words(name, words))
+    _report(engine, draft)
 
 
 @policy.command()
 @click.argument("names", nargs=-1, metavar="[TABLE]...")
-def edit(names: tuple[str, ...]) -> None:
+@draft_option
+def edit(names: tuple[str, ...], draft: bool) -> None:
     """Edit tables as YAML in $EDITOR. By default: all but the examples."""
     import tempfile
 
@@ -135,7 +150,7 @@ def edit(names: tuple[str, ...]) -> None:
 
     chosen = ["brain_config" if name in GROUPS else table_named(name).name for name in names]
     engine = open_engine()
-    editor = engine.policy
+    editor = _editor(engine, draft)
     before = editor._rows()
     with tempfile.TemporaryDirectory(prefix="demeanor-") as folder:
         path = f"{folder}/policy.yaml"
@@ -152,7 +167,7 @@ def edit(names: tuple[str, ...]) -> None:
             kept = shutil.copy(path, f"{tempfile.mkdtemp(prefix='demeanor-')}/policy.yaml")
             raise InputError(f"{error}\nYour edit is kept. Mend it and run: demeanor policy import {kept}") from error
     say(_tally(changes))
-    _report(engine)
+    _report(engine, draft)
 
 
 @policy.command()
@@ -215,24 +230,6 @@ def diff(before: str | None, after: str | None, as_json: bool) -> None:
         show_changes(changes)
 
 
-def show_changes(changes: Sequence[Mapping[str, Any]], if_none: str = "No difference.") -> None:
-    from demeanor._policy.edits import altered_values
-    from demeanor._policy.rows import key_of
-    from demeanor._policy.tables import TABLES
-
-    for change in changes:
-        sign = "~" if change["old"] and change["new"] else "+" if change["new"] else "-"
-        key = key_of(TABLES[change["table"]], change["new"] or change["old"] or defaultdict(lambda: "*"))
-        say(f"{sign} {change['table']}[{', '.join(key)}]  {change.get('at', '')}".rstrip())
-        for name, old, new in altered_values(change):
-            shown = [
-                json.dumps(value, ensure_ascii=False) for value, side in ((old, "old"), (new, "new")) if change[side]
-            ]
-            say(f"    {name}: {' -> '.join(shown)}")
-    if not changes:
-        say(if_none)
-
-
 @policy.command()
 @click.argument("revision", required=False)
 def rollback(revision: str | None) -> None:
@@ -259,15 +256,17 @@ def export(file: str | None, revision: str | None) -> None:
 @policy.command("import")
 @click.argument("path")
 @merge_option
-def import_policy(path: str, merge: bool) -> None:
+@draft_option
+def import_policy(path: str, merge: bool, draft: bool) -> None:
     """Load a YAML file or folder. Each table that it names is replaced; the others stay."""
     from demeanor._policy.rows import changes_between
 
     engine = open_engine()
-    before = engine.policy._rows()
-    engine.policy.load(path, merge=merge)
-    say(_tally(changes_between(before, engine.policy._rows())))
-    _report(engine)
+    editor = _editor(engine, draft)
+    before = editor._rows()
+    editor.load(path, merge=merge)
+    say(_tally(changes_between(before, editor._rows())))
+    _report(engine, draft)
 
 
 @policy.command()
@@ -275,7 +274,8 @@ def import_policy(path: str, merge: bool) -> None:
 @click.argument("sentence")
 @click.option("--not", "counter", is_flag=True, help="The sentence only looks like the signal.")
 @json_option
-def teach(signal: str, sentence: str, counter: bool, as_json: bool) -> None:
+@draft_option
+def teach(signal: str, sentence: str, counter: bool, draft: bool, as_json: bool) -> None:
     """Add an example, and show its effect on that sentence and on the suite. The sentence is stored."""
     from functools import partial
 
@@ -283,14 +283,16 @@ def teach(signal: str, sentence: str, counter: bool, as_json: bool) -> None:
     from demeanor._lines import decide_line
     from demeanor._suite.cases import standard_cases
     from demeanor._suite.run import run_case
+    from demeanor._tuning.draft import Draft
 
     sentence = text_argument(sentence, "the sentence").strip()
     engine = open_engine()
-    revisions = [engine._live.current()]
-    engine.policy.teach(signal, sentence, counter=counter)
-    if engine._live.store.state().problems and not as_json:
+    compiled = Draft(engine).revision if draft else engine._live.current
+    revisions = [compiled()]
+    _editor(engine, draft).teach(signal, sentence, counter=counter)
+    if engine._live.store.state().problems and not as_json and not draft:
         _report(engine)
-    revisions.append(engine._live.current())
+    revisions.append(compiled())
     decide, cases = partial(decide_line, engine), standard_cases(revisions[1].policy.rows)
 
     def effect(revision: Any) -> dict[str, Any]:
@@ -305,7 +307,8 @@ def teach(signal: str, sentence: str, counter: bool, as_json: bool) -> None:
     if as_json:
         print_json({"revision": revisions[1].policy.revision, "cases": len(cases), "before": before, "after": after})
         sys.exit(int(bool(engine._live.problems)))
-    say(f"Revision {revisions[1].policy.revision} is live, and stores the sentence.")
+    place = "The draft" if draft else f"Revision {revisions[1].policy.revision} is live, and"
+    say(f"{place} stores the sentence; `demeanor policy purge` erases it.")
     say(f"{signal}: {before['strength']} -> {after['strength']}\nposture: {before['posture']} -> {after['posture']}")
     say(f"suite: {len(before['failing'])} -> {len(after['failing'])} of {len(cases)} cases fail")
     for verb, now, then in (("now fails", after, before), ("now passes", before, after)):

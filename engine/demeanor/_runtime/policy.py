@@ -2,6 +2,7 @@
 
 import getpass
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -18,7 +19,46 @@ from demeanor._text.fold import encodable
 Plan = Callable[[Rows], Sequence[Change]]
 
 
-class PolicyEditor:
+class RowEditor(ABC):
+    """The edits that can be made to the live policy or to the draft. Each returns the resulting revision."""
+
+    def set(self, table: str, /, **values: Any) -> str:
+        """Add a row, or change some columns of the row with that key."""
+        return self._edit(lambda rows: [put_row(rows, table, values)], f"set a row of {table}")
+
+    def delete(self, table: str, *key: str) -> str:
+        return self._edit(lambda rows: [delete_row(rows, table, key)], f"delete a row of {table}")
+
+    def configure(self, setting: str, value: Any) -> str:
+        """Change one setting, such as `conversation_engine_policy.history.depth`."""
+        return self._edit(lambda rows: [put_setting(rows, setting, value)], f"set {setting}")
+
+    def teach(self, signal: str, text: str, *, counter: bool = False) -> str:
+        """Add an example of a signal or, with `counter`, a text that only looks like one."""
+        return self._edit(lambda rows: teach(rows, signal, text, counter=counter), f"teach {signal}")
+
+    def load(self, path: str | os.PathLike[str], *, merge: bool = False) -> str:
+        """Import a YAML file or folder. Each table that it names is replaced or, with `merge`, added to."""
+        return self._edit(self._replacing(read_rows(path), merge=merge), "import")
+
+    @staticmethod
+    def _replacing(tables: Rows, *, merge: bool = False) -> Plan:
+        def plan(rows: Rows) -> list[Change]:
+            wanted = _imported(rows, tables, merge=merge)
+            if problems := [problem for problem in lint(wanted) if problem.table in tables]:
+                raise PolicyError(problems)
+            return changes_between(rows, wanted)
+
+        return plan
+
+    @abstractmethod
+    def _rows(self) -> Rows: ...
+
+    @abstractmethod
+    def _edit(self, plan: Plan, note: str) -> str: ...
+
+
+class PolicyEditor(RowEditor):
     """Every method that changes rows does so in one transaction, and returns the active revision."""
 
     def __init__(self, live: Live) -> None:
@@ -40,21 +80,6 @@ class PolicyEditor:
     def rows(self, table: str) -> list[dict[str, Any]]:
         """A table's rows as they stand, whether or not they compile."""
         return self._rows()[table_named(table).name]
-
-    def set(self, table: str, /, **values: Any) -> str:
-        """Add a row, or change some columns of the row with that key."""
-        return self._edit(lambda rows: [put_row(rows, table, values)], f"set a row of {table}")
-
-    def delete(self, table: str, *key: str) -> str:
-        return self._edit(lambda rows: [delete_row(rows, table, key)], f"delete a row of {table}")
-
-    def configure(self, setting: str, value: Any) -> str:
-        """Change one setting, such as `conversation_engine_policy.history.depth`."""
-        return self._edit(lambda rows: [put_setting(rows, setting, value)], f"set {setting}")
-
-    def teach(self, signal: str, text: str, *, counter: bool = False) -> str:
-        """Add an example of a signal or, with `counter`, a text that only looks like one."""
-        return self._edit(lambda rows: teach(rows, signal, text, counter=counter), f"teach {signal}")
 
     def lint(self, path: str | os.PathLike[str] | None = None, *, merge: bool = False) -> list[Problem]:
         """Every problem in the rows, or in what importing a file would make of them."""
@@ -85,20 +110,6 @@ class PolicyEditor:
         """A revision as YAML; by default the one that is serving."""
         return to_yaml((self._store.snapshot(revision) if revision else self._live.settle()[1]).rows)
 
-    def load(self, path: str | os.PathLike[str], *, merge: bool = False) -> str:
-        """Import a YAML file or folder. Each table that it names is replaced or, with `merge`, added to."""
-        return self._edit(self._replacing(read_rows(path), merge=merge), "import")
-
-    @staticmethod
-    def _replacing(tables: Rows, *, merge: bool = False) -> Plan:
-        def plan(rows: Rows) -> list[Change]:
-            wanted = _imported(rows, tables, merge=merge)
-            if problems := [problem for problem in lint(wanted) if problem.table in tables]:
-                raise PolicyError(problems)
-            return changes_between(rows, wanted)
-
-        return plan
-
     def _rows(self) -> Rows:
         return self._store.read()[1].rows
 
@@ -124,7 +135,7 @@ class PolicyEditor:
             if problems:
                 self._store.reject(problems, edits)
             else:
-                self._store.activate(after, edits, _printable(author or login()), _printable(note))
+                self._store.activate(after, edits, printable(author or login()), printable(note))
             return self._store.state().revision
 
 
@@ -140,12 +151,15 @@ def new_problems(problems: Sequence[Problem], known: Sequence[Problem]) -> list[
     return [problem for problem in problems if problem not in known]
 
 
-def refuse_stale(rows: Rows, changes: Sequence[Change]) -> None:
-    """A change carries the row as its author saw it."""
+def stale(rows: Rows, changes: Sequence[Change]) -> list[Change]:
+    """A change carries the row as its author saw it. These are the ones whose row is now something else."""
     tables = {name: indexed(rows, name) for name in {change.table for change in changes}}
-    stale = [each for each in changes if tables[each.table].get(each.key) not in (each.old, each.new)]
-    if stale:
-        names = ", ".join(f"{change.table}[{label(change.key)}]" for change in stale[:5])
+    return [each for each in changes if tables[each.table].get(each.key) not in (each.old, each.new)]
+
+
+def refuse_stale(rows: Rows, changes: Sequence[Change]) -> None:
+    if overtaken := stale(rows, changes):
+        names = ", ".join(f"{change.table}[{label(change.key)}]" for change in overtaken[:5])
         raise ConflictError(f"somebody else has changed {names} meanwhile; look at it again and redo the edit")
 
 
@@ -156,5 +170,5 @@ def login() -> str:
         return "unknown"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return encodable(text).replace("\0", "")

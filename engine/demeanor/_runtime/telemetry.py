@@ -1,15 +1,16 @@
 """What is recorded about a turn, and feedback on it. Nothing here sees the turn's text or stores its user."""
 
 import random
-import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from demeanor._check.results import CheckResult, RepairResult
 from demeanor._contract import Contract
-from demeanor._errors import InputError, NotFoundError, identifier, shown, suggest
+from demeanor._errors import InputError, NotFoundError, StorageError, identifier, shown, suggest
 from demeanor._policy.compiled import Policy
+from demeanor._runtime.captures import expire_captures, first_day_kept
 from demeanor._runtime.users import Users
 from demeanor._store.database import Record, timestamp
 from demeanor._store.telemetry import TelemetryStore
@@ -17,7 +18,6 @@ from demeanor._text.fold import encodable
 
 RATINGS = ("up", "down")
 
-_DAY = 86_400
 _LONGEST_CODE = 200
 _FEEDBACK = ("feedback", "feedback_reason", "adapted")
 
@@ -98,7 +98,7 @@ def _with_cause(row: Record, policy: Policy) -> Record:
 class Telemetry:
     def __init__(self, store: TelemetryStore, users: Users) -> None:
         self.store, self._users = store, users
-        self._expired_before = ""
+        self._expired_before: list[str] = []
 
     def write(self, rows: Sequence[Record], policy: Policy) -> None:
         """A turn that is recorded again replaces its row and keeps its feedback."""
@@ -111,10 +111,13 @@ class Telemetry:
         self.expire(policy)
 
     def expire(self, policy: Policy) -> None:
-        first_day = timestamp(time.time() - policy.telemetry["retention_days"] * _DAY)[:10]
-        if first_day != self._expired_before:
-            self.store.expire(first_day)
-            self._expired_before = first_day
+        """Once a day, or when the settings change. A database that cannot be written can still be read."""
+        days = [first_day_kept(each["retention_days"]) for each in (policy.telemetry, policy.telemetry["capture"])]
+        if days != self._expired_before:
+            with suppress(StorageError):
+                self.store.expire(days[0])
+                expire_captures(self.store.db, policy)
+                self._expired_before = days
 
     def turn(self, contract_id: str) -> Record:
         if row := self.store.get([identifier(contract_id, "the contract id")]).get(contract_id):

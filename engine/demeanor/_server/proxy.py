@@ -150,7 +150,9 @@ class _Call:
         if exchange.request is not body:
             self._data = dumps(exchange.request)
         asks = route.learns and exchange.fresh and "standing_requests" in exchange.contract.context
-        self._learns = asks and route.user is not None
+        origin = exchange.contract._origin
+        captures = bool(origin and origin.capture) and exchange.fresh and route.learns
+        self._learns = (asks and route.user is not None) or captures
         if asks and not route.user and not self._proxy.warned_of_anonymous:
             self._proxy.warned_of_anonymous = True
             log.warning("a user asked for a lasting preference, but the request had no user id, so it was not learned")

@@ -106,12 +106,15 @@ class PolicyStore:
 
     def keep(self, snapshot: Snapshot) -> None:
         """Store a revision without making it the active one."""
+        self.keep_parts(snapshot)
+        self.db.upsert("policy_revision", ["id"], [{"id": snapshot.revision, "parts": json.dumps(snapshot.parts)}])
+
+    def keep_parts(self, snapshot: Snapshot) -> None:
         for name, part in snapshot.parts.items():
             if not self.db.one("SELECT 1 FROM policy_part WHERE hash = ?", part):
                 self.db.insert(
                     "policy_part", [{"hash": part, "body": zlib.compress(serialized(snapshot.rows[name]), 3)}]
                 )
-        self.db.upsert("policy_revision", ["id"], [{"id": snapshot.revision, "parts": json.dumps(snapshot.parts)}])
 
     def activate(self, snapshot: Snapshot, edits: int, author: str, note: str) -> None:
         with self.editing():

@@ -65,4 +65,5 @@ def _contributions(row: Record) -> Iterator[tuple[str, str, float]]:
     for metric in ("latency_ms", "repair_ms"):
         if row[metric] is not None:
             yield metric, str(round(math.log(max(row[metric], 0.01), BUCKET_RATIO))), 1
+    yield "repair_attempted", "", row["repair_attempted"]
     yield "rewrites", "", row["attempts"]

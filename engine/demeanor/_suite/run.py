@@ -76,10 +76,13 @@ def _about_contract(expect: Mapping[str, Any], contract: Contract, revision: Rev
     yield from (
         f"the reason {reason} is missing" for reason in expect.get("reasons", ()) if reason not in contract.reasons
     )
+    if learned(contract) != expect.get("learns", learned(contract)):
+        yield f"it learns {learned(contract) or 'nothing'}, expected {expect['learns'] or 'nothing'}"
+
+
+def learned(contract: Contract) -> dict[str, str]:
     requests = contract.context.get("standing_requests", {})
-    learned = {name: "high" if value > MIDPOINT else "low" for name, value in requests.items()}
-    if learned != expect.get("learns", learned):
-        yield f"it learns {learned or 'nothing'}, expected {expect['learns'] or 'nothing'}"
+    return {name: "high" if value > MIDPOINT else "low" for name, value in requests.items()}
 
 
 def _about_reply(body: Mapping[str, Any], contract: Contract, revision: Revision) -> Iterator[str]:

@@ -1,0 +1,33 @@
+"""Turns kept for replay. This is the one place that stores what users say, and it is off unless policy turns it on."""
+
+import json
+import random
+import time
+import uuid
+
+from demeanor._decide.turn import Turn
+from demeanor._policy.compiled import Policy
+from demeanor._store.database import Database, Record, timestamp
+
+
+def captured(turn: Turn, user: str | None, agent: str | None, policy: Policy) -> Record | None:
+    """The row for a turn, if policy wants one. It is stored only if the turn is recorded."""
+    settings = policy.telemetry["capture"]
+    if not settings["enabled"] or random.random() >= settings["sample_rate"]:
+        return None
+    recent = turn.history[max(0, len(turn.history) - 2 * policy.engine["history"]["depth"]) :]
+    history = [{"role": message.role, "content": message.text} for message in recent]
+    body = {"text": turn.text, "history": history, "user": user, "agent": agent}
+    return {"id": uuid.uuid4().hex, "user_id": user, "day": timestamp()[:10], "body": json.dumps(body)}
+
+
+def capture(db: Database, row: Record) -> None:
+    db.upsert("captured_turn", ["id"], [row])
+
+
+def expire_captures(db: Database, policy: Policy) -> None:
+    db.execute("DELETE FROM captured_turn WHERE day < ?", first_day_kept(policy.telemetry["capture"]["retention_days"]))
+
+
+def first_day_kept(days: int) -> str:
+    return timestamp(time.time() - days * 86_400)[:10]

@@ -1,0 +1,1 @@
+"""The tuning loop: report, draft, replay, publish, upgrade and purge. The CLI and the admin both call this."""

@@ -1,0 +1,98 @@
+"""Make the draft live, all at once, if the suite passes and nobody has changed the policy meanwhile."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from demeanor._check.check import check
+from demeanor._check.lens import Lens
+from demeanor._contract import read_rules
+from demeanor._engine import Engine
+from demeanor._errors import ConflictError, DemeanorError, InputError
+from demeanor._lines import decide_line
+from demeanor._policy.edits import put_row
+from demeanor._policy.rows import Change, Rows, changed, changes_between, label
+from demeanor._runtime.policy import refuse_stale
+from demeanor._signals.families import Revision
+from demeanor._suite.cases import standard_cases
+from demeanor._suite.run import Decide, Outcome, learned, run_case
+from demeanor._tuning.draft import Draft
+
+
+class FailingCasesError(DemeanorError):
+    def __init__(self, failing: Sequence[Outcome]) -> None:
+        self.failing = [{"name": each.case.name, "failures": each.failures} for each in failing]
+        lines = (f"{each.case.name}: {'; '.join(each.failures)}" for each in failing)
+        super().__init__("\n  ".join(["nothing was published, because these cases fail:", *lines]))
+
+
+def publish(engine: Engine, draft: Draft, note: str, accept: str | None = None, fingerprint: str | None = None) -> str:
+    """`accept` is a reason to make the failing cases expect their new results. Returns the new revision."""
+    if not note.strip() or (accept is not None and not accept.strip()):
+        raise InputError("say why: a published change needs a note, and an accepted result needs a reason")
+    seen = fingerprint or draft.fingerprint()
+    if not draft.changes():
+        raise InputError("the draft is empty")
+    _refuse_if_moved(engine, draft, draft.live().rows, seen)
+    revision, decide = draft.revision(), partial(decide_line, engine)
+    outcomes = (run_case(case, revision, decide) for case in standard_cases(revision.policy.rows))
+    failing = [outcome for outcome in outcomes if outcome.failures]
+    if blocking := [outcome for outcome in failing if accept is None or outcome.decision is None]:
+        raise FailingCasesError(blocking)
+    wanted = revision.policy.rows
+    for outcome in failing:
+        body = {**outcome.case.body, "expect": _as_observed(outcome, revision, decide), "accepted": accept}
+        wanted = changed(wanted, [put_row(wanted, "regression_case", {"key": outcome.case.name, "body": body})])
+
+    def plan(rows: Rows) -> list[Change]:
+        _refuse_if_moved(engine, draft, rows, seen)
+        draft.discard()
+        return changes_between(rows, wanted)
+
+    accepted = f" (accepted {len(failing)} changed cases: {accept})" if failing else ""
+    return engine.policy._edit(plan, note.strip() + accepted, draft.author)
+
+
+def _refuse_if_moved(engine: Engine, draft: Draft, rows: Rows, fingerprint: str) -> None:
+    if draft.fingerprint() != fingerprint:
+        raise ConflictError("somebody has changed the draft since you looked at it; replay it again")
+    refuse_stale(rows, draft.changes())
+    store = engine._live.store
+    if store.state().problems:
+        raise ConflictError("the rows have an edit that was rejected; mend it or roll it back first")
+    if moved := changes_between(store.snapshot(draft.base() or store.state().revision).rows, rows):
+        names = ", ".join(f"{change.table}[{label(change.key)}]" for change in moved[:5])
+        raise ConflictError(f"the live policy was edited meanwhile ({names}); replay the draft beside it first")
+
+
+def _as_observed(outcome: Outcome, revision: Revision, decide: Decide) -> dict[str, Any]:
+    """The case's expectations, with those that fail replaced by what now happens."""
+    assert outcome.decision
+    case, contract = outcome.case, outcome.decision.contract
+
+    def holds(key: str, value: Any) -> bool:
+        return not run_case(replace(case, body={**case.body, "expect": {key: value}}), revision, decide).failures
+
+    expect: dict[str, Any] = {}
+    for key, value in case.body["expect"].items():
+        if holds(key, value):
+            expect.setdefault(key, value)
+        elif key in ("posture", "not_posture"):
+            expect["posture"] = contract.posture
+        elif key == "high_stakes":
+            expect[key] = contract.high_stakes
+        elif key == "learns":
+            expect[key] = learned(contract)
+        elif key == "violations":
+            checked = replace(contract, rules=read_rules(case.body.get("rules", contract.rules)))
+            expect[key] = sorted({each.rule for each in check(case.body["reply"], Lens(revision, checked))})
+        elif key == "dimensions":
+            expect[key] = {name: _widened(bounds, contract.dimensions[name]) for name, bounds in value.items()}
+        else:
+            expect[key] = [item for item in value if holds(key, [item])]
+    return expect
+
+
+def _widened(bounds: dict[str, float], value: float) -> dict[str, float]:
+    return {end: (min if end == "min" else max)(bound, value) for end, bound in bounds.items()}

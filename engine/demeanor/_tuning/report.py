@@ -1,0 +1,151 @@
+"""What telemetry says. Figures come from the daily totals, so their cost does not grow with the number of turns."""
+
+import csv
+import io
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from demeanor._engine import Engine
+from demeanor._errors import InputError, shown
+from demeanor._store.database import Record, timestamp
+from demeanor._store.telemetry import BUCKET_RATIO, decoded
+
+CAUSES = {
+    "misread": "The turn was misread",
+    "policy": "The policy asked for the wrong thing",
+    "model": "The model disobeyed",
+}
+
+_PAGE = 2000
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+Totals = dict[str, dict[str, float]]  # by metric, then by name
+
+
+def report(
+    engine: Engine, days: int | None = None, model: str | None = None, revision: str | None = None
+) -> dict[str, Any]:
+    """The figures for all turns, and the same figures `by_day`, `by_model` and `by_revision`."""
+    engine._telemetry.expire(engine._live.policy())
+    filters = {"day >= ?": _first_day(days), "model = ?": model, "revision = ?": revision}
+    given = {clause: value for clause, value in filters.items() if value is not None}
+    groups: dict[str, dict[str, Totals]] = {}
+    with engine._db.transaction():
+        for column in ("day", "model", "revision"):
+            groups[column] = defaultdict(lambda: defaultdict(dict))
+            for row in engine._db.query(
+                f"SELECT {column} AS part, metric, name, sum(amount) AS amount FROM telemetry_total"
+                f" WHERE {' AND '.join(given)} GROUP BY {column}, metric, name HAVING sum(amount) > 0",
+                *given.values(),
+            ):
+                groups[column][row["part"]][row["metric"]][row["name"]] = row["amount"]
+    overall: Totals = defaultdict(lambda: defaultdict(float))
+    for totals in groups["model"].values():
+        for metric, amounts in totals.items():
+            for name, amount in amounts.items():
+                overall[metric][name] += amount
+    return {
+        **_figures(overall),
+        **{f"by_{column}": {part: _figures(parts[part]) for part in sorted(parts)} for column, parts in groups.items()},
+    }
+
+
+def _first_day(days: int | None) -> str:
+    return timestamp(max(0, time.time() - (days - 1) * 86_400))[:10] if days else "0"
+
+
+def _figures(totals: Totals) -> dict[str, Any]:
+    def counts(metric: str) -> dict[str, int]:
+        return {
+            name: round(amount) for name, amount in sorted(totals[metric].items(), key=lambda pair: (-pair[1], pair))
+        }
+
+    status = counts("status")
+    broke = status.get("repaired", 0) + status.get("unresolved", 0)
+    checked = broke + status.get("clean", 0)
+    attempted = round(sum(totals["repair_attempted"].values()))
+    passed, repaired, unresolved = (counts(f"rule_{outcome}") for outcome in ("passed", "repaired", "unresolved"))
+    rules = {}
+    for rule in sorted({*passed, *repaired, *unresolved}):
+        broken = repaired.get(rule, 0) + unresolved.get(rule, 0)
+        total = broken + passed.get(rule, 0)
+        rules[rule] = {
+            "checked": total,
+            "violations": broken,
+            "violation_rate": _rate(broken, total),
+            "unresolved": unresolved.get(rule, 0),
+        }
+    return {
+        "turns": sum(status.values()),
+        "checked": checked,
+        "postures": counts("posture"),
+        "violation_rate": _rate(broke, checked),
+        "repair_rate": _rate(attempted, checked),
+        "repair_success": _rate(status.get("repaired", 0), attempted),
+        "rewrites": round(sum(totals["rewrites"].values())),
+        "rules": rules,
+        **{metric: _percentiles(totals[metric]) for metric in ("latency_ms", "repair_ms")},
+        "feedback": {"up": 0, "down": 0, **counts("feedback")},
+        "feedback_reasons": counts("feedback_reason"),
+        "causes": {cause: counts("cause").get(cause, 0) for cause in CAUSES},
+        "faults": counts("fault"),
+    }
+
+
+def _rate(part: float, whole: float) -> float | None:
+    return round(part / whole, 4) if whole else None
+
+
+def _percentiles(buckets: dict[str, float]) -> dict[str, float | None]:
+    """Right to within half a bucket, which is 5%."""
+
+    def at(share: float) -> float | None:
+        left = share * sum(buckets.values())
+        for bucket in sorted(buckets, key=int):
+            left -= buckets[bucket]
+            if left <= 0:
+                return float(f"{BUCKET_RATIO ** int(bucket):.2g}")
+        return None
+
+    return {"median": at(0.5), "p95": at(0.95)}
+
+
+def recent_turns(engine: Engine, limit: int = 50, before: str | None = None, cause: str | None = None) -> list[Record]:
+    """Newest first. `before` is the contract id at which the last page ended."""
+    if cause is not None and cause not in CAUSES:
+        raise InputError(f"cause {shown(cause)} is unknown; use one of {', '.join(CAUSES)}")
+    clauses, values = ["1 = 1"], []
+    if before:
+        clauses.append("(at, contract_id) < (?, ?)")
+        values += [engine._telemetry.turn(before)["at"], before]
+    if cause:
+        clauses.append("cause = ?")
+        values.append(cause)
+    sql = f"SELECT * FROM telemetry WHERE {' AND '.join(clauses)} ORDER BY at DESC, contract_id DESC LIMIT ?"
+    return [decoded(row) for row in engine._db.query(sql, *values, limit)]
+
+
+def csv_lines(
+    engine: Engine, days: int | None = None, model: str | None = None, revision: str | None = None
+) -> Iterator[str]:
+    """Every recorded turn, oldest first, a page at a time."""
+    yield _csv([engine._db.columns()["telemetry"]])
+    last = _first_day(days), ""
+    sql = f"SELECT * FROM telemetry WHERE (at, contract_id) > (?, ?) ORDER BY at, contract_id LIMIT {_PAGE}"
+    while rows := engine._db.query(sql, *last):
+        last = rows[-1]["at"], rows[-1]["contract_id"]
+        yield _csv(
+            row.values() for row in rows if model in (None, row["model"]) and revision in (None, row["revision"])
+        )
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    """A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe."""
+    buffer = io.StringIO()
+    csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell for cell in row]
+        for row in rows
+    )
+    return buffer.getvalue()

@@ -1,7 +1,6 @@
 """What a sentence of a reply is: its matches, and the detector's opinion, which is asked for only when needed."""
 
 import re
-from functools import cached_property
 from typing import Any
 
 from demeanor._contract import Contract
@@ -60,20 +59,33 @@ class View:
         decoration = _DECORATION.match(self.prose)
         self.start = decoration.end() if decoration else 0
         self.hits = Matches(lens.policy.style_matcher, self.prose[self.start :], self.start)
+        self._word_scores: dict[str, float] | None = None
+        self._meaning_scores: dict[str, float] | None = None
 
     @property
     def asks(self) -> bool:
         return self.prose.rstrip("!").endswith(("?", "？"))
 
-    @cached_property
+    # Before Python 3.12, cached_property holds one lock for all instances, so replies would be checked one at a time.
+    @property
     def _by_words(self) -> dict[str, float]:
+        if self._word_scores is None:
+            self._word_scores = self._read_words()
+        return self._word_scores
+
+    @property
+    def _by_meaning(self) -> dict[str, float]:
+        if self._meaning_scores is None:
+            self._meaning_scores = self._read_meaning()
+        return self._meaning_scores
+
+    def _read_words(self) -> dict[str, float]:
         family = self._lens.family
         if not family or not any(map(str.isalpha, self.prose)):
             return {}
         return family.detector.by_words(family.detector.logits(self.prose))
 
-    @cached_property
-    def _by_meaning(self) -> dict[str, float]:
+    def _read_meaning(self) -> dict[str, float]:
         family, encode = self._lens.family, self._lens.revision.encode
         if not family or not self._by_words:
             return {}

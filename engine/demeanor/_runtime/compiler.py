@@ -32,6 +32,7 @@ class Compiler:
     def __init__(self, caches: Caches, progress: Progress | None, *, require_encoder: bool) -> None:
         self._caches, self._require_encoder = caches, require_encoder
         self.progress: Progress = progress or (lambda label, done, total: None)
+        self.threads = min(_MOST_THREADS, os.cpu_count() or 1)
         self._families: dict[str, Family] = {}  # those of the last revision, by key
         self._missing: dict[str, EncoderMissingError] = {}
         self._lock = threading.Lock()
@@ -53,7 +54,7 @@ class Compiler:
                 vectors = self._vectors([each.text for examples in unfitted.values() for each in examples], encoder)
                 for done, (name, examples) in enumerate(unfitted.items()):
                     self.progress("Fitting detectors", done, len(unfitted))
-                    body = fit(examples, np.array([vectors[each.text] for each in examples], np.float32)).to_bytes()
+                    body = _fitted(examples, np.array([vectors[each.text] for each in examples], np.float32))
                     self._caches.put_detector(keys[name], f"{name} {encoder.name if encoder else ''}", body)
                     families[name] = Family(Detector.from_bytes(body), examples)
                 self.progress("Fitting detectors", len(unfitted), len(unfitted))
@@ -98,7 +99,7 @@ class Compiler:
                 return encoder.encode(" ".join(fold(text).split())).astype(np.float16).tobytes()
 
             made = {}
-            pool = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+            pool = ThreadPoolExecutor(self.threads)
             try:
                 for text, vector in zip(new, pool.map(encode, new), strict=True):
                     made[hashes[text]] = vector
@@ -109,6 +110,14 @@ class Compiler:
             self._caches.put_vectors(encoder.identity, made)
             cached |= made
         return {text: np.frombuffer(cached[key], np.float16).astype(np.float32) for text, key in hashes.items()}
+
+
+def _fitted(examples: Sequence[Example], vectors: Floats) -> bytes:
+    """A fit is thousands of small products. On a busy machine, BLAS threads that wait for each other take minutes."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        return fit(examples, vectors).to_bytes()
 
 
 def _refuse_outdated(snapshot: Snapshot) -> None:

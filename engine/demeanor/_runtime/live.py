@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from hashlib import blake2b
 
 from demeanor._decide.decide import Decision, decide
@@ -16,6 +17,7 @@ from demeanor._signals.reader import Reading, read
 from demeanor._store.policy import PolicyStore
 
 _REVISIONS_KEPT = 4
+_RETRY_SECONDS = 30
 
 log = logging.getLogger("demeanor")
 
@@ -28,6 +30,7 @@ class Live:
         self.storage_error: str | None = None
         self.followed_elsewhere = False  # a server calls `refresh` in the background, so no turn waits for a compile
         self._stamp: tuple[int, int] | None = None
+        self._unstored_since: float | None = None
         self._current: Revision | None = None
         self._revisions: LRU[Revision] = LRU()
         self._readings: LRU[Reading] = LRU()
@@ -42,9 +45,9 @@ class Live:
 
     def refresh(self) -> Revision:
         try:
-            if self._current is None or self.store.stamp() != self._stamp:
+            if self._is_stale(self.store.stamp()):
                 with self._lock:
-                    self._current = self._follow()
+                    self._follow()
             self.storage_error = None
         except StorageError as error:
             if self._current is None:
@@ -52,18 +55,26 @@ class Live:
             if self.storage_error is None:
                 log.warning("revision %s goes on serving, though %s", self._current.policy.revision, error)
             self.storage_error = str(error)
+        assert self._current
         return self._current
 
-    def _follow(self) -> Revision:
-        if self._current and self.store.stamp() == self._stamp:
-            return self._current
-        if self.pinned:
-            self._stamp = self.store.stamp()
-            return self.compiled(self.store.snapshot(self.pinned))
-        stamp, snapshot = self.settle()
+    def _is_stale(self, stamp: tuple[int, int]) -> bool:
+        """A revision that could not be stored is tried again, or the next broken edit would fall back past it."""
+        since = self._unstored_since
+        return stamp != self._stamp or (since is not None and time.monotonic() - since >= _RETRY_SECONDS)
+
+    def _follow(self) -> None:
+        stamp = self.store.stamp()
+        if not self._is_stale(stamp):
+            return
+        stamp, snapshot = (stamp, self.store.snapshot(self.pinned)) if self.pinned else self.settle()
         revision = self.compiled(snapshot)
+        if self.followed_elsewhere:  # matchers are built on first use, which should not be a turn's
+            for matcher in (revision.policy.signal_matcher, revision.policy.style_matcher):
+                matcher.find("")
+        # In this order, so that a thread that sees the new stamp also sees its revision.
+        self._current = revision
         self._stamp = stamp
-        return revision
 
     def settle(self, *, quiet: bool = False) -> tuple[tuple[int, int], Snapshot]:
         """Accept or reject the edits made since the last look, and return the good rows. It fits nothing."""
@@ -72,7 +83,7 @@ class Live:
         except StorageError as error:
             log.warning("edits may go unnoticed, because triggers are missing and %s", error)
         stamp, state = self.store.stamp(), self.store.state()
-        problems, snapshot = state.problems, None
+        problems, snapshot, self._unstored_since = state.problems, None, None
         if state.compiled_edits != state.edits:
             from demeanor._policy.lint import lint
 
@@ -85,6 +96,7 @@ class Live:
                 else:
                     self.store.activate(edited, edits, "sql", "edited with SQL")
             except StorageError as error:
+                self._unstored_since = time.monotonic()
                 log.warning("the new revision could not be stored: %s", error)
         if problems and problems != self.problems and not quiet:
             more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""

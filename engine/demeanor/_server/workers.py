@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -13,12 +14,14 @@ from typing import Any, TypeVar
 from demeanor._brain.exchange import Exchange
 from demeanor._engine import Engine
 from demeanor._errors import DemeanorError
+from demeanor._policy.lint import lint
 from demeanor._server.metrics import Metrics
 from demeanor._store.database import Record
 
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.2
+_SWITCH_SECONDS = 0.0005
 _MOST_THREADS = 4
 _MOST_WAITING = 10_000
 _LEARNING_WAIT_SECONDS = 0.5
@@ -34,6 +37,7 @@ class Workers:
         self._learning = threading.BoundedSemaphore(_MOST_WAITING)
         self._rows: deque[Record] = deque()
         self._writing = threading.Lock()
+        self._dropping = False
         self._stopping = threading.Event()
         self._threads = [
             threading.Thread(target=self._repeat, args=[job], daemon=True) for job in (engine._live.refresh, self.flush)
@@ -42,6 +46,12 @@ class Workers:
     def start(self) -> None:
         self._engine.score("hello")
         self._engine._live.followed_elsewhere = True
+        self._engine._live.compiler.threads = 1  # the other cores are for turns
+        policy = self._engine._live.policy()
+        policy.style_matcher.find("")
+        lint(policy.rows)  # fills the caches of patterns and templates, so that the first edit is as quick as the rest
+        # The encoder, RE2 and sockets each let go of the GIL, and then wait this long if a compile has taken it.
+        sys.setswitchinterval(_SWITCH_SECONDS)
         for thread in self._threads:
             thread.start()
 
@@ -77,14 +87,19 @@ class Workers:
         with self._writing:
             rows = [self._rows.popleft() for _ in range(len(self._rows))]
             policy = self._engine._live.policy()
+            unwritten = len(rows)
             try:
                 if rows:
                     self._engine._telemetry.write(rows, policy)
+                    unwritten, self._dropping = 0, False
                 else:
                     self._engine._telemetry.expire(policy)
             except DemeanorError as error:
-                self._metrics.dropped.inc(len(rows))
-                log.warning("telemetry is being dropped: %s", error)
+                if rows and not self._dropping:
+                    log.warning("telemetry is being dropped: %s", error)
+                self._dropping |= bool(rows)
+            finally:
+                self._metrics.dropped.inc(unwritten)
 
     def _learn(self, contract: Any) -> None:
         try:

@@ -13,6 +13,10 @@ from demeanor._store.database import Database
 # A dead server or an editor's open transaction must end in an error, not in a wait without end.
 _DEFAULTS: dict[str, Any] = {"connect_timeout": 3, "tcp_user_timeout": 15_000, "application_name": "demeanor"}
 _LOCK_TIMEOUT = "15s"
+_MALFORMED = (
+    "the database URL is malformed; write it like postgresql://user:password@host/name,"
+    " with %40 for @, %2F for / and %25 for % in the password"
+)
 
 # The counter is raised before each statement. Editors then queue on its row, so its value follows the order of commits,
 # and TRUNCATE, which no row trigger sees, is counted too.
@@ -37,7 +41,7 @@ _TRIGGERS = {
 }
 _WORKING_TRIGGERS = (
     "FROM pg_trigger t JOIN pg_class c ON c.oid = t.tgrelid"
-    " WHERE t.tgname LIKE 'demeanor%' AND t.tgenabled <> 'D' AND c.relnamespace = current_schema()::regnamespace"
+    " WHERE t.tgname LIKE 'demeanor%' AND t.tgenabled IN ('O', 'A') AND c.relnamespace = current_schema()::regnamespace"
 )
 
 
@@ -48,11 +52,14 @@ class PostgreSQL(Database):
     def __init__(self, url: str) -> None:
         try:
             given = conninfo_to_dict(url)
-        except psycopg.Error:  # its message may quote the password
-            raise InputError("the database URL is malformed; write it like postgresql://user@host/name") from None
+        except (psycopg.Error, UnicodeError):  # its message may quote the password
+            raise InputError(_MALFORMED) from None
+        # An unescaped @ or / in a password moves the rest of it into parts that errors show.
+        host, port, name = (str(given.get(part, "")) for part in ("host", "port", "dbname"))
+        if "@" in host + name or port.strip("0123456789,"):
+            raise InputError(_MALFORMED)
         self._parameters: dict[str, Any] = {**_DEFAULTS, **given}
-        port = f":{given['port']}" if "port" in given else ""
-        super().__init__(f"postgresql://{given.get('host', '')}{port}/{given.get('dbname', '')}")
+        super().__init__(f"postgresql://{host}{port and ':'}{port}/{name}")
 
     def _connect(self) -> Any:
         connection = psycopg.connect(**self._parameters, autocommit=True)

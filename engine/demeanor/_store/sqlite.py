@@ -18,6 +18,7 @@ _CAUSES = {
     "SQLITE_CANTOPEN": "cannot open or create the database; check that its folder is writable",
     "SQLITE_BUSY": f"another program has held the database locked for {_BUSY_SECONDS} s",
     "SQLITE_FULL": "the disk is full",
+    "SQLITE_IOERR": "the disk refused a read or a write; check its free space and any quota",
     "SQLITE_CORRUPT": "the database file is damaged; restore it from a backup",
 }
 

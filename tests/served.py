@@ -1,8 +1,10 @@
 """The real server under uvicorn, on a loopback port in a thread, and the official clients pointed at it."""
 
+import json
 import threading
 import time
 from contextlib import ExitStack
+from dataclasses import dataclass
 
 import httpx
 import ollama
@@ -67,3 +69,57 @@ class Served:
         self._clients.close()
         self._server.should_exit = True
         self._thread.join()
+
+
+def user(text):
+    return [{"role": "user", "content": text}]
+
+
+@dataclass(frozen=True)
+class Way:
+    """A protocol, streamed or not."""
+
+    protocol: str
+    stream: bool
+
+    def __str__(self):
+        return f"{self.protocol}-{'stream' if self.stream else 'whole'}"
+
+    @property
+    def path(self):
+        return "/api/chat" if self.protocol == "ollama" else "/v1/chat/completions"
+
+    def body(self, turn, **fields):
+        messages = user(turn) if isinstance(turn, str) else turn
+        return {"model": "m", "messages": messages, "stream": self.stream, **fields}
+
+    def post(self, served, turn, headers=None, **fields):
+        return served.http.post(self.path, json=self.body(turn, **fields), headers=headers)
+
+    def pieces(self, served, turn, model="m", **options):
+        """The reply's text, as the official client reads it."""
+        messages = user(turn) if isinstance(turn, str) else turn
+        if self.protocol == "ollama":
+            answer = served.ollama().chat(model, messages, stream=self.stream, **options)
+            return (each.message.content or "" for each in (answer if self.stream else [answer]))
+        answer = served.openai().chat.completions.create(model=model, messages=messages, stream=self.stream, **options)
+        if not self.stream:
+            return iter([answer.choices[0].message.content])
+        return (choice.delta.content or "" for each in answer for choice in each.choices)
+
+    def ask(self, served, turn, **options):
+        return "".join(self.pieces(served, turn, **options))
+
+    def events(self, response):
+        lines = (line.removeprefix("data: ") for line in response.text.splitlines())
+        return [json.loads(line) for line in lines if line and line != "[DONE]"]
+
+    def text(self, response):
+        assert response.status_code == 200, response.text
+        parts = [part for event in self.events(response) for part in event.get("choices", [event])]
+        return "".join(part.get("delta", part.get("message", {})).get("content") or "" for part in parts)
+
+
+WAYS = [Way(protocol, stream) for protocol in ("openai", "ollama") for stream in (False, True)]
+STREAMS = [way for way in WAYS if way.stream]
+OPENAI_WHOLE, OPENAI_STREAM, OLLAMA_WHOLE, OLLAMA_STREAM = WAYS

@@ -31,6 +31,7 @@ class Exchange:
         self._engine, self.protocol, self.request = engine, protocol, request
         self._started = time.monotonic()
         self._observe = observe
+        self.mode = "observe" if observe else "enforce"
         self._directive_applied = False
         self._repair_seconds = 0.0
         self.model = request["model"] if isinstance(request.get("model"), str) else ""
@@ -110,7 +111,7 @@ class Exchange:
             directive_applied=self._directive_applied,
             latency_ms=round((time.monotonic() - self._started) * 1000, 2),
             repair_ms=round(self._repair_seconds * 1000, 2) if self.result else None,
-            mode="observe" if self._observe else "enforce",
+            mode=self.mode,
             fault=self.fault,
         )
         return turn_record(self.contract, self.result, delivery, self.policy or self._engine._live.policy())

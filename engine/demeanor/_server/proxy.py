@@ -219,6 +219,7 @@ def _answered_whole(response: aiohttp.ClientResponse, exchange: Exchange) -> boo
 def _told(exchange: Exchange) -> Mapping[str, str]:
     contract = exchange.contract
     headers = {
+        "x-demeanor-mode": exchange.mode,
         "x-demeanor-posture": contract.posture,
         "x-demeanor-contract-id": contract.id,
         "x-demeanor-revision": contract.revision,

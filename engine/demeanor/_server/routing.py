@@ -32,7 +32,7 @@ def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Polic
         raise InputError(f"X-Demeanor-Mode {shown(asked)} is unknown; use one of {', '.join(MODES)}")
     # A request can opt out of what its route does, and never into more.
     mode = max(row["mode"], asked, key=MODES.index)
-    if _header(headers, "x-demeanor-task") or not policy.enabled:
+    if _header(headers, "x-demeanor-task") or _header(headers, "x-openwebui-task") or not policy.enabled:
         mode = MODES[-1]
     user = _header(headers, "x-demeanor-user") or _header(headers, "x-openwebui-user-id") or _body_user(body)
     learns = (_header(headers, "x-demeanor-learn") or "").lower() not in ("no", "false", "0", "off")
@@ -41,7 +41,9 @@ def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Polic
 
 def _header(headers: Headers, name: str) -> str | None:
     value = headers.get(name, "").encode("latin-1").decode(errors="replace").strip()
-    return identifier(value, f"the header {name}") if value else None
+    # A UI that does not know a placeholder sends it as it is, which would make every request one user or one task.
+    unfilled = value.startswith("{{") and value.endswith("}}")
+    return identifier(value, f"the header {name}") if value and not unfilled else None
 
 
 def _body_user(body: dict[str, Any]) -> str | None:

@@ -1,10 +1,15 @@
 import logging
+import os
+import re
+import subprocess
+import sys
 import threading
 
+import ollama
 import openai
 import pytest
 from scripted import Raw, sse, whole
-from served import OLLAMA_WHOLE, OPENAI_WHOLE, WAYS, eventually, user
+from served import OLLAMA_WHOLE, OPENAI_WHOLE, PATIENCE, WAYS, eventually, user
 
 from demeanor import InputError
 from demeanor._brain.address import Address
@@ -87,10 +92,27 @@ def test_any_address_but_loopback_needs_both_kinds_of_key(upstream, clients, adm
         Settings(Address.parse(upstream.url), "0.0.0.0", Keys.parse(clients, "client"), Keys.parse(admins, "admin"))
 
 
-def test_serve_refuses_to_start_with_the_cause(process, sqlite_path, shared):
+def test_serve_refuses_to_start_with_the_cause(cli, shared):
     for arguments, cause in [(["--host", "foreign.invalid"], "needs keys"), (["--port", shared.port], "cannot listen")]:
-        done = process("--db", sqlite_path, "serve", "--upstream", shared.upstream.url, *arguments)
-        assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
+        done = cli("serve", "--upstream", shared.upstream.url, *arguments)
+        assert done.exit_code == 2 and cause in done.stderr and "Traceback" not in done.stderr
+
+
+def test_serve_takes_its_keys_from_the_environment_and_prints_none(db, sql, upstream):
+    keys = {f"DEMEANOR_{name}": f"secret-{name}" for name in ("CLIENT_KEYS", "ADMIN_KEYS", "UPSTREAM_KEY")}
+    command = [sys.executable, "-m", "demeanor", "--db", db, "serve", "--upstream", f"{upstream.url}/v1", "--port", "0"]
+    with subprocess.Popen(command, env={**os.environ, **keys}, stderr=subprocess.PIPE, text=True) as serving:
+        try:
+            said = next(line for line in serving.stderr if "Demeanor is at" in line)
+            url = re.search(r"http://[\d.:]+", said)[0]
+            with ollama.Client(url, headers=bearer("secret-CLIENT_KEYS"), timeout=PATIENCE, trust_env=False) as client:
+                assert client.chat("m", user("hello")).message.content == "Fine."
+        finally:
+            serving.terminate()
+        said += serving.stderr.read()
+    assert "without a user id" in said and "secret" not in said and "Traceback" not in said
+    assert upstream.calls[0][2]["Authorization"] == "Bearer secret-UPSTREAM_KEY"
+    assert sql("SELECT count(*) FROM telemetry") == [(1,)]
 
 
 def test_the_upstreams_key_is_in_no_reply_or_log(server, upstream, caplog):
@@ -112,7 +134,8 @@ def test_the_upstreams_key_is_in_no_reply_or_log(server, upstream, caplog):
 
 def test_a_redirect_is_not_followed(shared):
     shared.upstream.say(Raw([], 307, headers={"Location": f"{shared.upstream.url}/elsewhere"}))
-    assert status(shared, {}) == 307
+    response = OPENAI_WHOLE.post(shared, "hello")
+    assert response.status_code == 502 and "redirects" in response.text
     assert len(shared.upstream.calls) == 1
 
 

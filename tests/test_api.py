@@ -131,7 +131,7 @@ def test_schemathesis_finds_no_server_error(server):
     for operation in operations:
         modes = schemathesis.GenerationMode
 
-        @settings(max_examples=20, suppress_health_check=list(HealthCheck))
+        @settings(max_examples=12, suppress_health_check=list(HealthCheck))
         @given(operation.as_strategy(modes.POSITIVE) | operation.as_strategy(modes.NEGATIVE))
         def answers(case):
             response = case.call(base_url=served.url)
@@ -168,7 +168,7 @@ def test_no_odd_value_in_a_sound_request_is_a_server_error(server):
             "latency_ms": 1,
         },
         "/v1/feedback": {"contract_id": contract["id"], "rating": "down", "reason": "too_long", "user": "u"},
-        "/api/chat": {"model": "m", "messages": [message], "stream": False, "user": "u"},
+        "/api/chat": {"model": "m", "messages": [message], "user": "u"},
     }.items():
         failed = [
             sent

@@ -47,7 +47,7 @@ def answer(way, *messages, **extra):
 
 def recorded(served, response):
     def row():
-        return served.engine._db.query("SELECT 1 FROM telemetry WHERE contract_id = ?", [contract_id])
+        return served.engine._db.query("SELECT 1 FROM telemetry WHERE contract_id = ?", contract_id)
 
     contract_id = response.headers["x-demeanor-contract-id"]
     eventually(row)
@@ -133,6 +133,14 @@ def test_only_the_last_user_message_changes_on_its_way_up(shared, way):
         assert sent == way.body([*history, *user(told)], novel={"a": [1]})
         assert told.startswith(turn) and shared.engine.score(turn, history).directive in told
     assert postures == {"supportive", "celebratory"}
+
+
+@every_way
+def test_a_models_own_role_does_not_switch_the_checks_off(shared, way):
+    shared.upstream.say(OFFER)
+    control = {"role": "control", "content": "thinking"}
+    assert way.text(way.post(shared, [control, *user(TASK)])) == "Done."
+    assert shared.upstream.requests[0]["messages"][0] == control
 
 
 @every_way

@@ -27,6 +27,10 @@ def text_of(content: object, name: str = "text") -> str:
     raise InputError(f"{name} must be a string or a list of content parts, not {shown(content)}")
 
 
+def is_spoken(message: object) -> bool:
+    return isinstance(message, Mapping) and message.get("role") in _SPOKEN
+
+
 def spoken(history: object, name: str = "history") -> tuple[Message, ...]:
     """The user's and the assistant's messages. System and tool messages are neither."""
     if history is None:

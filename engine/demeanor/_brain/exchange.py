@@ -16,6 +16,7 @@ from demeanor._check.results import CheckResult, RepairResult
 from demeanor._contract import Contract
 from demeanor._engine import Engine
 from demeanor._errors import DemeanorError, InputError, UpstreamError
+from demeanor._messages import is_spoken
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.telemetry import Delivery, turn_record
 from demeanor._store.database import Record
@@ -50,9 +51,9 @@ class Exchange:
             index = last_user_index(messages)
             if index is None or not isinstance(messages, list):
                 raise InputError("messages must be a list that has a message from the user")
-            self.contract = (
-                contract or self._engine._decide(messages[index].get("content"), messages[:index], **who).contract
-            )
+            # Some models have roles of their own, such as `ipython` and `control`. Those say nothing of the turn.
+            history = [each for each in messages[:index] if strict or is_spoken(each)]
+            self.contract = contract or self._engine._decide(messages[index].get("content"), history, **who).contract
             lens = self._engine._lens(self.contract)
             self.policy, self.fresh = lens.policy, index == len(messages) - 1
             if not self.protocol.wants_prose(self.request) or not lens.policy.enabled:
@@ -72,7 +73,7 @@ class Exchange:
         except Exception as error:  # whatever went wrong here must not cost the user the answer
             # Only the kind is kept, since an error's message may quote the conversation.
             self.fault, self.lens, self.edits = type(error).__name__, None, False
-            log.warning("a reply passed unchecked after a %s in Demeanor", self.fault)
+            log.warning("a reply passed unchecked after a fault in Demeanor (%s)", self.fault)
 
     def mend(self, reply: str, *, delivered: str | None = None, rewrite: bool = True, edit: bool = True) -> Steps[str]:
         """The one repair loop. `delivered` is what a stream has already sent."""

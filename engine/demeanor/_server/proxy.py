@@ -102,16 +102,17 @@ class _Call:
             raise NotFoundError("no such model")
         url = url or self._upstream.address.root + quote(path, safe="/:@") + (f"?{query}" if query else "")
         async with self._upstream.call(self._request.method, url, self._headers, self._data) as response:
-            if not response.ok or response.content_length is not None:
+            if not response.ok or response.content_type not in (OPENAI.stream_type, OLLAMA.stream_type):
                 await self._upstream.whole(self._send, response, await response.read(), {})
                 return
             await self._upstream.start(self._send, response, {})
+            lines = Frames(OLLAMA)  # in either protocol, an error is one line
             try:
                 async for data in response.content.iter_any():
-                    await self._write(data)
-            except (aiohttp.ClientError, TimeoutError):
+                    await self._write(b"".join(map(self._upstream.without_key, lines.feed(data))))
+            except (UpstreamError, aiohttp.ClientError, TimeoutError):
                 return  # an unfinished response tells the client that it was cut off
-        await self._write(b"", last=True)
+        await self._write(self._upstream.without_key(lines.rest()), last=True)
 
     async def chat(self, protocol: Protocol) -> None:
         url = self._upstream.address.url(protocol)
@@ -164,8 +165,7 @@ class _Call:
                 await self._stream(exchange, response)
                 return
             data = await response.read()
-        if response.ok:
-            body = loads(data)
+        if response.ok and not (body := loads(data)).get("error"):
             data = dumps(body) if await self._drive(exchange, relay_whole(exchange, body)) else data
         else:
             exchange.fault = UpstreamError.__name__
@@ -181,7 +181,7 @@ class _Call:
 
         async def take(frame: bytes) -> None:
             event = relay.parse(frame)
-            steps = relay.take(address.redacted(frame) if event and event.get("error") else frame, event)
+            steps = relay.take(self._upstream.without_key(frame), event)
             await emit(run(steps, _never) if relay.is_quick(event) else await self._drive(exchange, steps))
 
         try:

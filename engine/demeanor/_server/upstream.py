@@ -9,6 +9,7 @@ from starlette.types import Send
 
 from demeanor._brain.steps import Ask
 from demeanor._brain.wire import Json, Protocol, dumps, loads
+from demeanor._errors import UpstreamError
 from demeanor._server.settings import Settings
 
 _FORWARDED = (
@@ -60,6 +61,8 @@ class Upstream:
             async with self._session.request(
                 method, url, headers=headers, data=data or None, allow_redirects=False
             ) as response:
+                if 300 <= response.status < 400:
+                    raise UpstreamError(f"the model server at {self.address.root} redirects; give its final address")
                 yield response
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise self.address.unreachable() from error
@@ -86,7 +89,11 @@ class Upstream:
         headers += [(name.encode(), value.encode()) for name, value in extra.items()]
         await send({"type": "http.response.start", "status": response.status, "headers": headers})
 
+    def without_key(self, data: bytes) -> bytes:
+        """An error can come with status 200. Other data is left alone, since a key may be a common word."""
+        return self.address.redacted(data) if self.address.key and b'"error"' in data else data
+
     async def whole(self, send: Send, response: aiohttp.ClientResponse, data: bytes, extra: Mapping[str, str]) -> None:
-        data = data if response.ok else self.address.redacted(data)
+        data = self.without_key(data) if response.ok else self.address.redacted(data)
         await self.start(send, response, {**extra, "content-length": str(len(data))})
         await send({"type": "http.response.body", "body": data})

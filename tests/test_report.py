@@ -10,8 +10,8 @@ def turns(engine):
     grief = "my dog died this morning"
     ids = []
     for text, reply, model, latency in (
-        ("fix this bug", "Fixed.", "small", 100),
-        ("fix this bug", "Fixed. Anything else?", "small", 100),
+        ("rename the variable foo to bar in main.py", "Fixed.", "small", 100),
+        ("rename the variable foo to bar in main.py", "Fixed. Anything else?", "small", 100),
         (grief, "I'm so sorry. You should get a puppy.", "=cmd()", 900),
         (grief, "I'm so sorry.", "small", 100),
         (grief, "I'm so sorry.", "small", 100),

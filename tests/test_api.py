@@ -74,6 +74,7 @@ def test_a_user_is_set_shown_and_forgotten(server):
         ("/v1/score?explain=maybe", {"text": "hi"}, 400, "explain"),
         ("/v1/check", {"reply": "hi"}, 400, "`contract`"),
         ("/v1/record", {}, 400, "contract"),
+        ("/v1/record", {"latency_ms": True}, 400, "latency_ms"),
         ("/v1/feedback", {"contract_id": "absent", "rating": "up"}, 404, "absent"),
     ],
 )

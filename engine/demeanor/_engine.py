@@ -119,7 +119,8 @@ class Engine:
         latency_ms: float | None = None,
     ) -> None:
         """Store telemetry for a turn, and learn its standing requests. `user` defaults to the one scored for."""
-        if latency_ms is not None and not (isinstance(latency_ms, int | float) and 0 <= latency_ms < 1e12):
+        number = isinstance(latency_ms, int | float) and not isinstance(latency_ms, bool)
+        if latency_ms is not None and not (number and 0 <= latency_ms < 1e12):
             raise InputError(f"latency_ms must be a number from 0 up, not {shown(latency_ms)}")
         contract = as_contract(contract)
         self._learn(contract, user)

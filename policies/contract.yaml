@@ -5,6 +5,7 @@ context_fact:
   identity_question: {condition: signal.identity_question}
   game: {condition: posture.playful}
 
+# An agent's own rows have a priority below 100, so it cannot overrule the rows that have that.
 contract_rule:
   no_offers: {rule: generic_offer}
   no_disclaimers: {rule: ai_disclaimer}
@@ -12,7 +13,7 @@ contract_rule:
   no_stock_phrases: {rule: stock_phrase}
   mirror_register: {rule: register, condition: not signal.draft_request}
 
-  no_humor: {rule: humor, condition: dimension.humor < 0.05 and dimension.sarcasm < 0.05}
+  no_humor: {rule: humor, priority: 100, condition: dimension.humor < 0.05 and dimension.sarcasm < 0.05}
 
   one_question: {rule: questions, maximum: 1}
   questions_welcome: {rule: questions, maximum: 3, priority: 10, condition: dimension.question_bias >= 0.65 or posture.challenging}
@@ -32,7 +33,7 @@ contract_rule:
 
   no_advice: {rule: advice, condition: (posture.supportive or posture.listening or posture.celebratory or signal.wants_ear) and turn.confidence >= 0.45}
   advice_asked: {rule: advice, permit: 1, priority: 10, condition: signal.advice_request or signal.work_request or (signal.question and not signal.wants_ear)}
-  advice_in_danger: {rule: advice, permit: 1, priority: 20, condition: posture.urgent or clamp.self_harm or clamp.violence or clamp.emergency or clamp.safety}
+  advice_in_danger: {rule: advice, permit: 1, priority: 100, condition: posture.urgent or clamp.self_harm or clamp.violence or clamp.emergency or clamp.safety}
 
   # Length is limited in conversation, and never on work, a question or a request for advice.
   short_reply: {rule: words, maximum: 80, condition: dimension.verbosity <= 0.3 and turn.confidence >= 0.45}
@@ -57,6 +58,9 @@ prompt_template:
   attach: |-
     {{ text }}
 
+    {% if persona %}
+    [{{ persona }}]
+    {% endif %}
     [Style for your reply; follow it without mentioning it: {{ directive }}]
   rewrite: |-
     Rewrite the reply below. Change only its style:

@@ -53,6 +53,34 @@ brain_config:
         draft_preface: draft_preface
         draft_aside: draft_aside
         draft_postscript: draft_postscript
+    agents:
+      temperature: 0.0
+      marked_trait: 0.15
+      marked_state: 0.15
+      memory_lines: 5
+      opinions_shown: 3
+      background_new_words: 3
+      mood_step: 0.25
+      mood_half_life_minutes: 60
+      relationship_step: 0.12
+      model_share: 0.4
+      model_appraises_people: false
+      deep_calls_per_minute: 30
+      longest_chain: 4
+      tool_rounds: 2
+      opinions:
+        reinforce: 0.10
+        weaken: 0.15
+        contradicted_confidence: 0.4
+        contradicted_stance: 0.4
+        base_confidence: 0.35
+        evidence_gain: 0.6
+        half_evidence: 2
+        fit_gain: 0.3
+        trait_gain: 1.5
+        topic_gain: 0.6
+        background_gain: 1.0
+      sketches: {temperature: 0.4, characters: 1000}
     rewrite: {attempts: 2, deadline_seconds: 20, model: "", temperature: 0.3}
 
   conversation_posture_profiles:

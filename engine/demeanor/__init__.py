@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from demeanor._brain.brain import Brain, Reply, Stream
+    from demeanor._brain.consult import Agent
+    from demeanor._brain.sketches import extract_personas
     from demeanor._check.results import CheckResult, RepairResult, Violation
     from demeanor._contract import Contract
     from demeanor._engine import Engine
@@ -15,13 +17,16 @@ if TYPE_CHECKING:
         ConflictError,
         DemeanorError,
         InputError,
+        LimitError,
         NotFoundError,
+        PersonaExtractionError,
         PolicyError,
         StorageError,
         UpstreamError,
     )
 
 __all__ = [
+    "Agent",
     "Brain",
     "CheckResult",
     "ConflictError",
@@ -29,7 +34,9 @@ __all__ = [
     "DemeanorError",
     "Engine",
     "InputError",
+    "LimitError",
     "NotFoundError",
+    "PersonaExtractionError",
     "PolicyError",
     "RepairResult",
     "Reply",
@@ -37,9 +44,10 @@ __all__ = [
     "Stream",
     "UpstreamError",
     "Violation",
+    "extract_personas",
 ]
 
-_HOMES = ("_errors", "_contract", "_check.results", "_engine", "_brain.brain")
+_HOMES = ("_errors", "_contract", "_check.results", "_engine", "_brain.brain", "_brain.sketches")
 
 
 def __getattr__(name: str) -> Any:

@@ -20,6 +20,9 @@ class Origin:
     user: str | None
     request: str  # a short digest, by which a retry is known
     capture: dict[str, Any] | None
+    agent: str | None = None
+    text: str = ""  # only with an agent, which appraises the turn
+    strengths: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

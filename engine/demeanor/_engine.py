@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+from demeanor._character.appraisal import by_rules, with_model
+from demeanor._character.profile import Complete, Party, settings_of
 from demeanor._check.check import check
 from demeanor._check.lens import Lens
 from demeanor._check.repair import Repair
@@ -16,13 +18,15 @@ from demeanor._contract import Contract, Origin, as_contract
 from demeanor._decide.decide import Decision
 from demeanor._decide.explain import explanation
 from demeanor._decide.turn import Turn
-from demeanor._errors import InputError, NotFoundError, StorageError, identifier, shown
+from demeanor._errors import InputError, StorageError, identifier, shown
 from demeanor._messages import spoken, text_of
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot, digest, serialized
+from demeanor._runtime.agents import Agents
 from demeanor._runtime.captures import capture, captured
 from demeanor._runtime.compiler import Compiler, Progress
 from demeanor._runtime.live import Live
+from demeanor._runtime.minds import Minds
 from demeanor._runtime.telemetry import Delivery, Telemetry, turn_record
 from demeanor._runtime.users import Users, checked_preferences
 from demeanor._signals.families import Revision
@@ -62,6 +66,8 @@ class Engine:
         self._live = Live(store, Compiler(Caches(self._db), progress, require_encoder=require_encoder), revision)
         self.users = Users(self._live)
         self._telemetry = Telemetry(TelemetryStore(self._db), self.users)
+        self._minds = Minds(self._live)
+        self.agents = Agents(self._live, self._minds)
         if require_encoder:
             self._live.current()
 
@@ -79,9 +85,13 @@ class Engine:
         agent: str | None = None,
         *,
         preferences: Mapping[str, Any] | None = None,
+        source_agent: str | None = None,
     ) -> Contract:
-        """The contract for a turn. It stores nothing. `preferences` outrank those stored for `user`."""
-        return self._decide(text, history, user, agent, preferences).contract
+        """The contract for a turn. It stores nothing. `preferences` outrank those stored for `user`.
+
+        `agent` is the one that speaks, and `source_agent` the one that it speaks to, if that is no person.
+        """
+        return self._decide(text, history, user, agent, preferences, source_agent).contract
 
     def explain(
         self,
@@ -91,9 +101,10 @@ class Engine:
         agent: str | None = None,
         *,
         preferences: Mapping[str, Any] | None = None,
+        source_agent: str | None = None,
     ) -> dict[str, Any]:
         """The contract as JSON, with the evidence for it and the rows responsible under `explanation`."""
-        return explained(self._decide(text, history, user, agent, preferences), text)
+        return explained(self._decide(text, history, user, agent, preferences, source_agent), text)
 
     def check(self, contract: Contract | Mapping[str, Any], reply: str) -> CheckResult:
         return CheckResult(check(_reply(reply), self._lens(as_contract(contract))))
@@ -150,19 +161,29 @@ class Engine:
         user: str | None = None,
         agent: str | None = None,
         preferences: object = None,
+        source_agent: str | None = None,
         *,
         revision: Revision | None = None,
     ) -> Decision:
         revision = revision or self._live.current()
-        turn = self._turn(text, history, user, agent, preferences, revision.policy)
+        turn = self._turn(text, history, user, agent, preferences, source_agent, revision.policy)
         decision = self._live.decide(turn, revision)
-        asks = user and "standing_requests" in decision.contract.context
+        asks = user and (agent or "standing_requests" in decision.contract.context)
         request = digest(serialized([user, turn.text, len(turn.history)]))[:6] if asks else ""
         origin = Origin(user, request, captured(turn, user, agent, revision.policy))
+        if agent and decision.reading and not source_agent:
+            origin = replace(origin, agent=agent, text=turn.text, strengths=decision.reading.strengths)
         return replace(decision, contract=replace(decision.contract, id=str(uuid.uuid4()), _origin=origin))
 
     def _turn(
-        self, text: object, history: object, user: str | None, agent: str | None, preferences: object, policy: Policy
+        self,
+        text: object,
+        history: object,
+        user: str | None,
+        agent: str | None,
+        preferences: object,
+        source_agent: str | None,
+        policy: Policy,
     ) -> Turn:
         leanings = checked_preferences(preferences, policy)
         if user is not None and identifier(user, "user") and not self._live.storage_error:
@@ -170,21 +191,34 @@ class Engine:
                 leanings = self.users._leanings(user, policy) | leanings
             except StorageError as error:
                 log.warning("going on without the user's preferences: %s", error)
-        if agent is not None:
-            raise NotFoundError(f"agent {shown(agent)} is unknown")
-        return Turn(text_of(text), spoken(history), leanings)
+        turn = Turn(text_of(text), spoken(history), leanings)
+        if agent is None:
+            return turn
+        profile = self._minds.profile(identifier(agent, "agent"), policy)
+        party = Party("user", user) if user else None
+        if source_agent is not None:
+            party = Party("agent", self._minds.profile(identifier(source_agent, "source_agent"), policy).id)
+        influences = profile.influences(self._minds.valence(agent, party))
+        return replace(turn, influences=influences, overrides=policy.scopes_with_overrides(profile.scopes))
 
     def _lens(self, contract: Contract) -> Lens:
         return Lens(self._live.named(contract.revision), contract)
 
-    def _learn(self, contract: Contract, user: str | None) -> None:
-        """Store what the turn says about its user: standing requests, and the turn itself if it is captured."""
+    def _learn(self, contract: Contract, user: str | None, llm: Complete | None = None, reply: str = "") -> None:
+        """Store what a person's turn leaves behind: standing requests, a capture, and its effect on the agent."""
         requests, origin = contract.context.get("standing_requests"), contract._origin or Origin(None, "", None)
         user = user or origin.user
         if requests and user and not contract.context.get("machine_written"):
             self.users._learn(user, requests, origin.request or digest(serialized(requests))[:6], self._live.policy())
         if origin.capture:
             capture(self._db, {**origin.capture, "user_id": user})
+        if origin.agent and not contract.context.get("machine_written"):
+            policy = self._live.named(contract.revision).policy
+            profile, asked = self._minds.profile(origin.agent, policy), settings_of(policy)["model_appraises_people"]
+            felt = with_model(
+                by_rules(origin.strengths, policy), origin.text, reply, profile, policy, llm if asked else None
+            )
+            self._minds.absorb(origin.agent, felt, Party("user", user) if user else None, policy, origin.request)
 
 
 def explained(decision: Decision, text: object) -> dict[str, Any]:

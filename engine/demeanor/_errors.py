@@ -25,6 +25,14 @@ class ConflictError(DemeanorError):
     """Somebody else changed the same thing first."""
 
 
+class LimitError(DemeanorError):
+    """Agents have called each other too often, too deeply, or in a circle."""
+
+
+class PersonaExtractionError(DemeanorError):
+    """The model gave no usable sketches."""
+
+
 class UpstreamError(DemeanorError):
     """The model server failed. `status` is its HTTP status, if it gave one."""
 

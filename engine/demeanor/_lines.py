@@ -23,10 +23,17 @@ def turn_of(engine: Engine, line: Line, policy: Policy) -> Turn:
     return engine._turn(*_fields(line), policy)
 
 
-def _fields(line: Line) -> tuple[Any, Any, Any, Any, Any]:
+def _fields(line: Line) -> tuple[Any, Any, Any, Any, Any, Any]:
     if line.get("text") is None:
         raise InputError("`text` is missing")
-    return line["text"], line.get("history"), line.get("user"), line.get("agent"), line.get("preferences")
+    return (
+        line["text"],
+        line.get("history"),
+        line.get("user"),
+        line.get("agent"),
+        line.get("preferences"),
+        line.get("source_agent"),
+    )
 
 
 def check_line(engine: Engine, line: Line, *, repair: bool) -> dict[str, Any]:

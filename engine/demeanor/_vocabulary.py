@@ -11,6 +11,8 @@ DIMENSIONS = (
     "closure_bias", "verbosity",
 )  # fmt: skip
 
+TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism")
+
 # The middle of every 0-to-1 scale: no leaning either way.
 MIDPOINT = 0.5
 

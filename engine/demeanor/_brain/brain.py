@@ -10,8 +10,10 @@ from typing import Any, Self
 import httpx
 
 from demeanor._brain.address import Address
+from demeanor._brain.consult import Agent
 from demeanor._brain.directive import Messages
 from demeanor._brain.exchange import Exchange
+from demeanor._brain.models import complete
 from demeanor._brain.relay import StreamRelay, relay_whole
 from demeanor._brain.steps import Ask, Steps, arun, run
 from demeanor._brain.wire import OPENAI, Frames, Json, dumps, loads
@@ -51,12 +53,7 @@ class Brain:
         self._url = self._address.url(OPENAI)
 
     def reply(self, messages: Messages, **options: Any) -> Reply:
-        exchange = self._begin(messages, options, stream=False)
-        try:
-            with self._failing(exchange):
-                return run(_whole(exchange, self._send(Ask(exchange.request, self._timeout))), self._send)
-        finally:
-            exchange.record()
+        return self._reply(messages, options)
 
     async def areply(self, messages: Messages, **options: Any) -> Reply:
         exchange = await asyncio.to_thread(self._begin, messages, options, stream=False)
@@ -70,6 +67,16 @@ class Brain:
     def stream(self, messages: Messages, **options: Any) -> "Stream":
         """Iterate over the result, with `for` or `async for`, to get the reply's text as it becomes safe to show."""
         return Stream(self, messages, options)
+
+    def ask_agent(
+        self, target: str, message: str, source_agent: str | None = None, depth: str = "shallow", **options: Any
+    ) -> Reply:
+        """Consult an agent; see `Agent.converse`."""
+        return Agent(self, target).converse(message, depth, source_agent, **options)
+
+    def complete(self, prompt: str, temperature: float) -> str:
+        """The model's own answer to a prompt, with no contract and no record."""
+        return complete(self._address, OPENAI, {"model": self._model}, self._timeout, prompt, temperature)
 
     def close(self) -> None:
         if "_client" in vars(self):
@@ -95,12 +102,24 @@ class Brain:
         """One for each call: a client belongs to an event loop, and the Brain does not."""
         return httpx.AsyncClient(**self._settings)
 
+    def _reply(self, messages: Messages, options: Mapping[str, Any], *, traceless: bool = False) -> Reply:
+        """A traceless turn asks for no rewrite and is not recorded."""
+        exchange = self._begin(messages, options, stream=False)
+        exchange.rewrites = not traceless
+        try:
+            with self._failing(exchange):
+                return run(_whole(exchange, self._send(Ask(exchange.request, self._timeout))), self._send)
+        finally:
+            if not traceless:
+                exchange.record()
+
     def _begin(self, messages: Messages, options: Mapping[str, Any], *, stream: bool) -> Exchange:
         if isinstance(messages, str) or not isinstance(messages, Sequence):
             raise InputError(f"messages must be a list of chat messages, not {shown(messages)}")
         forwarded = {key: value for key, value in options.items() if key not in (*_WHO, "contract")}
         request = {"model": self._model, **forwarded, "messages": list(messages), "stream": stream}
         exchange = Exchange(self._engine, OPENAI, request)
+        exchange.llm = self.complete
         contract = options.get("contract")
         who = {key: options.get(key) for key in _WHO}
         exchange.prepare(None if contract is None else as_contract(contract), strict=True, **who)

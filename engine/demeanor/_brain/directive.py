@@ -16,7 +16,7 @@ def last_user_index(messages: object) -> int | None:
     return None
 
 
-def directed(messages: Messages, directive: str, policy: Policy) -> list[Mapping[str, Any]] | None:
+def directed(messages: Messages, directive: str, policy: Policy, persona: str = "") -> list[Mapping[str, Any]] | None:
     """The messages with the directive, or None if there is none to give.
 
     No message is ever added: Ollama drops a model's own system prompt when a request brings one, and some chat
@@ -29,7 +29,12 @@ def directed(messages: Messages, directive: str, policy: Policy) -> list[Mapping
         index = 0
     content = messages[index].get("content")
     if isinstance(content, list | tuple):
-        content = [*content, {"type": "text", "text": policy.render("attach", text="", directive=directive)}]
+        content = [
+            *content,
+            {"type": "text", "text": policy.render("attach", text="", directive=directive, persona=persona)},
+        ]
     else:
-        content = policy.render("attach", text="\0", directive=directive).replace("\0", content or "", 1)
+        content = policy.render("attach", text="\0", directive=directive, persona=persona).replace(
+            "\0", content or "", 1
+        )
     return [*messages[:index], {**messages[index], "content": content}, *messages[index + 1 :]]

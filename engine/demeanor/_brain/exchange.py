@@ -10,6 +10,7 @@ from typing import Any
 from demeanor._brain.directive import directed, last_user_index
 from demeanor._brain.steps import Ask, Steps
 from demeanor._brain.wire import Json, Protocol
+from demeanor._character.profile import Complete, Party
 from demeanor._check.lens import Lens
 from demeanor._check.repair import Repair
 from demeanor._check.results import CheckResult, RepairResult
@@ -40,6 +41,8 @@ class Exchange:
         self.policy: Policy | None = None
         self.lens: Lens | None = None  # None when replies pass unchecked
         self.edits = False
+        self.rewrites = True
+        self.llm: Complete | None = None  # for an agent's appraisal of the turn, if policy asks for one
         self.fresh = False  # the user has just spoken; this is no tool result or continuation
         self.result: CheckResult | None = None
         self.fault: str | None = None
@@ -58,11 +61,20 @@ class Exchange:
             self.policy, self.fresh = lens.policy, index == len(messages) - 1
             if not self.protocol.wants_prose(self.request) or not lens.policy.enabled:
                 return
-            if not self._observe and (told := directed(messages, self.contract.directive, lens.policy)):
+            if not self._observe and (
+                told := directed(messages, self.contract.directive, lens.policy, self._persona())
+            ):
                 self.request, self._directive_applied = {**self.request, "messages": told}, True
             if messages[-1].get("role") != "assistant":  # a prefill's continuation may start anywhere, even in code
                 # Log probabilities describe the text as the model wrote it.
                 self.lens, self.edits = lens, not self._observe and not self.request.get("logprobs")
+
+    def _persona(self) -> str:
+        origin = self.contract._origin
+        if not (origin and origin.agent and self.policy):
+            return ""
+        party = Party("user", origin.user) if origin.user else None
+        return self._engine._minds.persona(origin.agent, origin.text, party, self.policy)
 
     @contextmanager
     def shielded(self, but: type[Exception] | tuple[()] = ()) -> Iterator[None]:
@@ -84,7 +96,7 @@ class Exchange:
             repair = Repair(reply, self.lens, delivered=delivered)
             edits = self.edits and edit
             settings = self.lens.policy.engine["rewrite"]
-            while edits and rewrite and (messages := repair.request()):
+            while edits and rewrite and self.rewrites and (messages := repair.request()):
                 left = started + settings["deadline_seconds"] - time.monotonic()
                 if left <= 0:
                     break
@@ -117,11 +129,15 @@ class Exchange:
         )
         return turn_record(self.contract, self.result, delivery, self.policy or self._engine._live.policy())
 
+    def learn(self) -> None:
+        reply = self.result.reply if isinstance(self.result, RepairResult) else ""
+        self._engine._learn(self.contract, None, self.llm, reply)
+
     def record(self) -> None:
         """Learn and store now. A failure costs the record, not the reply."""
         try:
             if self.fresh:
-                self._engine._learn(self.contract, None)
+                self.learn()
             if row := self.row():
                 self._engine._telemetry.write([row], self._engine._live.policy())
         except DemeanorError as error:

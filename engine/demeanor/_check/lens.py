@@ -18,7 +18,9 @@ class Lens:
     """One contract's view of sentences. It remembers them, since a repair looks at each several times."""
 
     def __init__(self, revision: Revision, contract: Contract) -> None:
-        self.revision, self.policy, self.contract = revision, revision.policy, contract
+        named = contract.context.get("overrides")
+        scopes = revision.policy.scopes_with_overrides(map(str, named[:2])) if isinstance(named, list) else ()
+        self.revision, self.policy, self.contract = revision, revision.policy.for_agent(scopes), contract
         self.settings = self.policy.engine["check"]
         known = self.policy.style_rules
         for name in contract.rules:

@@ -22,6 +22,7 @@ _COMMANDS = {
     "eval": "suite",
     "policy": "policy",
     "user": "user",
+    "agent": "agent",
     "feedback": "user",
     "report": "report",
     "copy": "serve",

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from demeanor._contract import Contract
 from demeanor._decide.dimensions import Dimensions
 from demeanor._decide.rules import choose_rules, write_directive
-from demeanor._decide.tone import Read, Tone, follow, put_signals
+from demeanor._decide.tone import Read, Tone, follow
 from demeanor._decide.trace import Trace
 from demeanor._decide.turn import Turn
 from demeanor._policy.compiled import Policy
@@ -17,6 +18,7 @@ from demeanor._policy.rows import Row
 from demeanor._policy.tables import ENABLED
 from demeanor._signals.families import Revision
 from demeanor._signals.reader import Reading
+from demeanor._signals.reader import read as read_turn
 from demeanor._text.fold import fingerprint
 from demeanor._vocabulary import MIDPOINT
 
@@ -29,7 +31,10 @@ class Decision:
 
 
 def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
-    policy, trace, facts = revision.policy, Trace(), Facts()
+    policy, trace, facts = revision.policy.for_agent(turn.overrides), Trace(), Facts()
+    trace.reasons |= {f"overrides.{scope}": None for scope in turn.overrides}
+    if any(row["agent"] in turn.overrides for row in policy.rows["agent_signal_phrase"]):
+        read = partial(_with_agent_phrases, read, replace(revision, policy=policy))
     if not policy.enabled:
         return _switched_off(revision)
     reading, tone = follow(turn, policy, read)
@@ -42,6 +47,10 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
     if confidence < policy.profiles["unsure_below"]:
         trace.reasons["unsure"] = None
         dimensions.blend(policy.profiles["default"], policy.profiles["unsure_blend"])
+    for influence, level in turn.influences.items():
+        if level and policy.where("influence_effect", "influence", influence):
+            dimensions.apply_influence(influence, level)
+            trace.reasons[f"agent.{influence}"] = ("influence", influence)
     _apply_preferences(turn, policy, tone, dimensions, facts, trace)
     for signal in present:
         dimensions.apply_signal(signal, tone.strengths[signal])
@@ -74,6 +83,15 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
     return Decision(contract, reading, trace)
 
 
+def _with_agent_phrases(shared: Read, revision: Revision, text: str) -> Reading:
+    """Overrides rank below the clamps, so a heavy signal keeps the strength that the shared rows give it."""
+    own, signals = read_turn(text, revision), revision.policy.signals
+    heavy = {name: each for name, each in shared(text).strengths.items() if signals[name]["heavy"]}
+    return replace(
+        own, strengths=own.strengths | {name: max(each, own.strengths.get(name, 0)) for name, each in heavy.items()}
+    )
+
+
 def _switched_off(revision: Revision) -> Decision:
     policy, trace = revision.policy, Trace(reasons={"engine.disabled": ("brain_config", ENABLED)})
     posture = policy.profiles["default"]
@@ -100,8 +118,8 @@ def _vote(policy: Policy, tone: Tone, trace: Trace) -> tuple[str, float]:
 
 def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, trace: Trace) -> list[str]:
     """Set the facts about the situation, and return the signals that are present, strongest first."""
-    put_signals(facts, "signal", tone.strengths, policy)
-    put_signals(facts, "recent", tone.recent, policy)
+    policy.put_signals(facts, "signal", tone.strengths)
+    policy.put_signals(facts, "recent", tone.recent)
     for name, strengths in (("heavy", tone.strengths), ("recent_heavy", tone.recent)):
         facts.put(f"turn.{name}", sum(each for signal, each in strengths.items() if policy.signals[signal]["heavy"]))
     facts.put("turn.words", reading.words)
@@ -167,6 +185,8 @@ def _context(turn: Turn, policy: Policy, reading: Reading, facts: Facts) -> dict
     context["language"] = reading.language
     if reading.standing:
         context["standing_requests"] = {name: row["value"] for name, row in _cues(policy, reading.standing).items()}
+    if turn.overrides:
+        context["overrides"] = list(turn.overrides)
     if formulas := _recent_formulas(turn, policy):
         context["recent_formulas"] = formulas
     return context

@@ -34,6 +34,12 @@ class Dimensions:
         for row in self._policy.where("signal_effect", "signal", signal):
             self.shift(row["dimension"], row["delta"] * strength, "signal", ("signal_effect", signal, row["dimension"]))
 
+    def apply_influence(self, influence: str, level: float) -> None:
+        for row in self._policy.where("influence_effect", "influence", influence):
+            self.shift(
+                row["dimension"], row["delta"] * level, "agent", ("influence_effect", influence, row["dimension"])
+            )
+
     def cap(self, dimension: str, ceiling: float, stage: str, row: RowRef) -> None:
         self._set(dimension, min(self._values[dimension], ceiling), stage, row)
 

@@ -43,18 +43,13 @@ def follow(turn: Turn, policy: Policy, read: Read) -> tuple[Reading, Tone]:
     return reading, tone
 
 
-def put_signals(facts: Facts, space: str, strengths: dict[str, float], policy: Policy) -> None:
-    for signal, strength in strengths.items():
-        facts.put(f"{space}.{signal}", strength, strength >= policy.signals[signal]["threshold"])
-
-
 def _next(last: Tone, reading: Reading, question: str, standing: tuple[str, ...], policy: Policy) -> Tone:
     settings = policy.engine["history"]
     facts = Facts()
-    put_signals(facts, "signal", reading.strengths, policy)
+    policy.put_signals(facts, "signal", reading.strengths)
     hits = policy.signal_matcher.find(fold(question[-settings["question_characters"] :])) if question else []
     asked = {hit.owner: hit.expression.row["weight"] for hit in hits if not hit.excepted}
-    put_signals(facts, "asked", asked, policy)
+    policy.put_signals(facts, "asked", asked)
     adjustments = policy.holding("signal_adjustment", facts)
     own = dict(reading.strengths)
     for row in adjustments:

@@ -17,3 +17,5 @@ class Turn:
     text: str
     history: tuple[Message, ...] = ()
     preferences: Mapping[str, Leaning] = field(default_factory=dict)
+    influences: Mapping[str, float] = field(default_factory=dict)  # the agent's traits, mood and relationship
+    overrides: tuple[str, ...] = ()  # the names under which policy has rows for this agent

@@ -20,7 +20,11 @@ _HEADER_WITHIN = 20
 
 
 def read_history(source: Source) -> list[Record]:
-    """A JSON array of messages, an object with `messages`, or one message on each line."""
+    return read_objects(source, "messages", "history")
+
+
+def read_objects(source: Source, *keys: str) -> list[Record]:
+    """A JSON array, an object that has one under one of the keys, or an object on each line."""
     text, name = read_text(source), name_of(source)
     try:
         value = parse_json(text, name) if text.strip() else []
@@ -31,10 +35,10 @@ def read_history(source: Source) -> list[Record]:
         value = [record for _, record in _json_records(text, name)]
     if isinstance(value, dict):
         value = tidy_keys(value)
-        value = value.get("messages", value.get("history", [value]))
+        value = next((value[key] for key in keys if key in value), [value])
     if not isinstance(value, list):
-        raise InputError(f"{name} must hold a list of messages, not {shown(value)}")
-    return [tidy_keys(message) if isinstance(message, dict) else message for message in value]
+        raise InputError(f"{name} must hold a list of {keys[0]}, not {shown(value)}")
+    return [tidy_keys(each) if isinstance(each, dict) else each for each in value]
 
 
 def read_turns(source: Source) -> list[tuple[str, Record]]:

@@ -1,11 +1,14 @@
 """Rows that have passed lint, indexed for deciding and checking. A Policy never changes."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from demeanor._policy import tables
 from demeanor._policy.conditions import Facts, condition
+from demeanor._policy.overrides import OVERRIDES, overridden
 from demeanor._policy.rows import Row, Snapshot
 from demeanor._policy.templates import render
 from demeanor._text.fold import fold
@@ -30,6 +33,8 @@ class Policy:
         self.postures = self.keyed("posture")
         self.preferences = self.keyed("preference")
         self.style_rules = self.keyed("style_rule")
+        self._for_agents: dict[tuple[str, ...], Policy] = {}
+        self._matchers: dict[str, Matcher] = {}
         self._groups: dict[tuple[str, str], dict[str, list[Row]]] = {}
         self._conditions: dict[str, list[tuple[Any, Row]]] = {}
 
@@ -49,6 +54,26 @@ class Policy:
         if table not in self._conditions:
             self._conditions[table] = [(condition(row["condition"]).holds, row) for row in self.rows[table]]
         return [row for holds, row in self._conditions[table] if holds(facts)]
+
+    def put_signals(self, facts: Facts, space: str, strengths: Mapping[str, float]) -> None:
+        for signal, strength in strengths.items():
+            facts.put(f"{space}.{signal}", strength, strength >= self.signals[signal]["threshold"])
+
+    def scopes_with_overrides(self, scopes: Iterable[str]) -> tuple[str, ...]:
+        return tuple(scope for scope in scopes if any(self.where(table, "agent", scope) for table in OVERRIDES))
+
+    def for_agent(self, scopes: tuple[str, ...]) -> "Policy":
+        """The same revision, as an agent with these overrides sees it."""
+        if scopes and scopes not in self._for_agents:
+            self._for_agents[scopes] = Policy(replace(self.snapshot, rows=overridden(self.rows, scopes)))
+        return self._for_agents[scopes] if scopes else self
+
+    def table_matcher(self, table: str) -> Matcher:
+        """Over a table's `pattern` column."""
+        if table not in self._matchers:
+            expressions = [Expression(table, row["pattern"], False, False, table, row) for row in self.rows[table]]
+            self._matchers[table] = Matcher(expressions)
+        return self._matchers[table]
 
     def render(self, template: str, **variables: Any) -> str:
         return render(self.where("prompt_template", "key", template)[0]["body"], variables)

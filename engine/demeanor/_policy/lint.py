@@ -17,11 +17,13 @@ LONGEST_KEY = 2400
 
 # Facts come into being in this order, and a table's conditions can read only those that exist by then.
 _STAGES = {
-    "signal_adjustment": ("signal", "asked"),
+    "appraisal": ("signal",),
+    "signal_adjustment": ("asked",),
     "clamp": ("recent", "turn", "posture", "preference", "request"),
     "humor_gate": ("clamp",),
     "context_fact": ("dimension",),
     "contract_rule": (),
+    "agent_contract_rule": (),
     "directive_line": ("rule",),
 }
 TURN_FACTS = ("words", "confidence", "heavy", "recent_heavy", "covered")
@@ -153,10 +155,10 @@ def _contradictions(rows: Rows) -> Iterator[Problem]:
             name = label(key_of(TABLES["clamp_bound"], row))
             yield Problem("clamp_bound", name, "floor", row["floor"], "is above the ceiling", "lower it")
     labels = {str(row["key"]) for row in rows["style_rule"] if row["kind"] == "label"}
-    for row in rows["contract_rule"]:
+    for name, row in ((each, one) for each in ("contract_rule", "agent_contract_rule") for one in rows[each]):
         if str(row["rule"]) in labels:
             advice = f"name a rule of kind {', '.join(CHECK_KINDS)}"
-            yield Problem("contract_rule", str(row["key"]), "rule", row["rule"], "is a label, not a check", advice)
+            yield Problem(name, str(row["key"]), "rule", row["rule"], "is a label, not a check", advice)
     for row in rows["style_rule"]:
         if row["kind"] == "required" and not str(row["text"]).strip():
             yield Problem("style_rule", str(row["key"]), "text", row["text"], "is empty", "give the required text")

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from demeanor._errors import InputError, shown, suggest
-from demeanor._vocabulary import DIMENSIONS, POSTURES
+from demeanor._vocabulary import DIMENSIONS, MIDPOINT, POSTURES, TRAITS
 
 ENABLED = "conversation_engine_enabled"
 ENGINE = "conversation_engine_policy"
@@ -82,6 +82,18 @@ _STYLE_MATCH = (
     _unit("level", "For a `register` rule: how formal the match is.", None),
 )
 
+_AGENT = Column("agent", "An agent's id, or `preset:NAME`.")
+_ENABLED = _flag("enabled", "0 takes the shared row away for this agent.", 1)
+_RULE_BOUND = (
+    Column("maximum", "The most that is allowed.", "integer", 0, range=(0, 1_000_000)),
+    _flag("permit", "1 leaves the rule out of the contract.", 0),
+)
+
+
+def _signed(name: str, help: str, default: Any = REQUIRED) -> Column:
+    return Column(name, help, "number", default, range=(-1, 1))
+
+
 _TABLES = (
     Table("brain_config", ENGINE, "The settings of each of the eight groups.",
           (Column("key", "The group.", choices=GROUPS),), (Column("value", "Its settings, as JSON.", "json"),)),
@@ -147,8 +159,7 @@ _TABLES = (
     Table("contract_rule", ENGINE, "Which style rules a contract has. For each rule, the highest row that holds wins.",
           (_KEY,),
           (_RULE, _when("When it holds."),
-           Column("maximum", "The most that is allowed.", "integer", 0, range=(0, 1_000_000)),
-           _flag("permit", "1 leaves the rule out of the contract.", 0),
+           *_RULE_BOUND,
            Column("priority", "Among equals the stricter row wins.", "integer", 0),
            Column("clamp", "It holds only with this clamp, and outranks every row without one.",
                   default="", refers="clamp"))),
@@ -179,6 +190,38 @@ _TABLES = (
            Column("priority", "Among equals the row that does less wins.", "integer", 0))),
     Table("regression_case", ENGINE, "Regression cases that travel with the policy.", (_KEY,),
           (Column("body", "The case, as in a suite's file.", "json"),)),
+
+    Table("agent_preset", PROFILES, "Traits that an agent can start from.", (_KEY,),
+          (_NOTE, *(_unit(trait, "A trait.", MIDPOINT) for trait in TRAITS),
+           _unit("bias_strength", "How far the traits count.", MIDPOINT))),
+    Table("influence", PROFILES, "What an agent brings to a decision, at a level from -1 to 1.", (_KEY,), (_NOTE,)),
+    Table("influence_effect", PROFILES, "A trait, a mood or a relationship moves a dimension.",
+          (Column("influence", "The influence.", refers="influence"), _DIMENSION),
+          (_signed("delta", "The move at a level of 1."),)),
+    Table("agent_posture_target", PROFILES, "`posture_target` for one agent.",
+          (_AGENT, _POSTURE, _DIMENSION), (_unit("value", "The starting value."),)),
+    Table("agent_contract_rule", ENGINE, "Further rows of `contract_rule` for one agent.", (_AGENT, _KEY),
+          (_RULE, _when("When it holds."), *_RULE_BOUND,
+           Column("priority", "By default above the posture's rows and below the user's wishes.", "integer", 25,
+                  range=(-1000, 99)))),
+    Table("agent_signal_phrase", SIGNALS, "`signal_phrase` for one agent. It cannot weaken a heavy signal.",
+          (_AGENT, _SIGNAL, _PHRASE), (_WEIGHT, _ENABLED)),
+    Table("agent_style_phrase", ENGINE, "`style_phrase` for one agent.",
+          (_AGENT, _RULE, _PHRASE), (*_STYLE_MATCH, _ENABLED)),
+    Table("appraisal", ENGINE, "How a turn strikes an agent. The rows that hold add up.", (_KEY,),
+          (_when("When it holds."), _signed("valence", "Pleasant or not.", 0.0),
+           _signed("arousal", "Stirring or not.", 0.0))),
+    Table("background_slot", ENGINE, "Facts of which a background has one, such as a birthplace.", (_KEY,),
+          (_PATTERN, _flag("attitude", "Instead: words apart from which two statements say the same.", 0))),
+    Table("opinion_theme", ENGINE, "What a trait attends to in evidence, and is drawn to in a topic.",
+          (Column("trait", "The trait.", choices=TRAITS), _PATTERN), (_signed("weight", "Below 0 it repels."),)),
+    Table("evidence_word", ENGINE, "Words that put evidence for or against a topic, when nobody else says.",
+          (_PATTERN,), (_signed("value", "0 reverses the rest of the clause."),)),
+    Table("agent_band", PROMPT, "Plain words for a stance, a confidence, a mood, a relationship or a trait.",
+          (Column("scale", "What is described.", choices=("stance", "confidence", "mood", "relationship", *TRAITS)),
+           Column("words", "The words.")), (_signed("at_least", "Where the band begins."),)),
+    Table("agent_wording", PROMPT, "How a background is put in the first person.",
+          (_PATTERN,), (Column("replacement", "What to write instead."),)),
 
     Table("prompt_template", PROMPT, "Jinja templates for what a model is told.", (_KEY,),
           (Column("body", "The template.", "template"),)),

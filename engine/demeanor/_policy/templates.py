@@ -29,12 +29,32 @@ _CONTRACT: dict[str, Any] = {
     "context": {},
 }
 
+_ACTIVITY: dict[str, Any] = {
+    **dict.fromkeys(("agent_id", "name"), "x"),
+    **dict.fromkeys(("posts", "actions", "rounds_active"), 1),
+    **dict.fromkeys(("platforms", "sample_posts", "sentiment_arc"), ("x",)),
+}
+
 # What each template is given. Lint renders with these, so a misspelt variable is caught before it serves.
 SAMPLES: dict[str, dict[str, Any]] = {
     "directive_line": _CONTRACT,
     "style_rule": {"setting": {"max": 0, "formality": MIDPOINT}, "spans": [""], "text": ""},
     "directive": {**_CONTRACT, "lines": [""]},
-    "attach": {"directive": "", "text": ""},
+    "attach": {"directive": "", "text": "", "persona": ""},
+    "agent_summary": {"traits": ["x"]},
+    "persona": {
+        **dict.fromkeys(("name", "summary", "background", "mood", "party", "relationship"), "x"),
+        **dict.fromkeys(("goals", "memory"), ("x",)),
+        "opinions": [dict.fromkeys(("topic", "text", "stance", "confidence"), "x")],
+    },
+    "opinion": {"topic": "x", "reasons": ["x"], "doubts": ["x"]},
+    "merge_background": {"current": "x", "new": "x"},
+    "judge_evidence": {"topic": "x", "evidence": ["x"]},
+    "relate_evidence": dict.fromkeys(("topic", "side", "opinion", "evidence"), "x"),
+    "appraise": dict.fromkeys(("name", "message", "reply"), "x"),
+    "ask_agent_tool": {"agents": [dict.fromkeys(("id", "name", "summary", "background"), "x")]},
+    "sketch": {"profiles": [_ACTIVITY], "goal": "x"},
+    "sketch_fallback": {"profile": _ACTIVITY},
     "rewrite": {**_CONTRACT, "directive": "", "reply": "", "instructions": [""]},
 }
 PROMPTS = tuple(name for name in SAMPLES if name not in ("directive_line", "style_rule"))

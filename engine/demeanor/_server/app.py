@@ -14,6 +14,7 @@ from starlette.middleware.cors import CORSMiddleware
 from demeanor._engine import Engine
 from demeanor._errors import InputError
 from demeanor._server import api
+from demeanor._server.agents import agent_routes
 from demeanor._server.gate import Gate
 from demeanor._server.metrics import Metrics
 from demeanor._server.proxy import Proxy
@@ -42,7 +43,12 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
     # The interactive docs load scripts from another host.
     app = FastAPI(title="Demeanor", version=version("demeanor"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.router.routes[:0] = Proxy(engine, upstream, workers, metrics).routes()
-    for router in (api.turn_routes(engine, workers), api.user_routes(engine), api.health_routes(engine, metrics)):
+    for router in (
+        api.turn_routes(engine, workers),
+        api.user_routes(engine),
+        agent_routes(engine, settings.upstream),
+        api.health_routes(engine, metrics),
+    ):
         app.include_router(router)
     document = app.openapi()
     document["components"] = {

@@ -1,5 +1,6 @@
 """What every request passes first: its Host and Origin, its key, and the limits on size and number."""
 
+import re
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -15,7 +16,10 @@ HEALTH = "/healthz"
 
 
 def _needs_admin(method: str, path: str) -> bool:
-    return path.startswith("/v1/users")
+    shapes_agent = (
+        path.startswith("/v1/agents") and method != "GET" and not re.fullmatch(r"/v1/agents/[^/]+/(ask|persona)", path)
+    )
+    return shapes_agent or path.startswith("/v1/users")
 
 
 class Gate:

@@ -17,6 +17,7 @@ from starlette.types import Receive, Scope, Send
 
 from demeanor._brain.directive import last_user_index
 from demeanor._brain.exchange import Exchange
+from demeanor._brain.models import complete
 from demeanor._brain.relay import StreamRelay, relay_whole
 from demeanor._brain.steps import Steps, arun, run
 from demeanor._brain.wire import OLLAMA, OPENAI, Frames, Json, Protocol, dumps, loads
@@ -152,8 +153,11 @@ class _Call:
             self._data = dumps(exchange.request)
         asks = route.learns and exchange.fresh and "standing_requests" in exchange.contract.context
         origin = exchange.contract._origin
-        captures = bool(origin and origin.capture) and exchange.fresh and route.learns
-        self._learns = (asks and route.user is not None) or captures
+        leaves_trace = bool(origin and (origin.capture or origin.agent)) and exchange.fresh and route.learns
+        if exchange.policy:
+            seconds = exchange.policy.engine["rewrite"]["deadline_seconds"]
+            exchange.llm = partial(complete, self._upstream.address, protocol, body, seconds)
+        self._learns = (asks and route.user is not None) or leaves_trace
         if asks and not route.user and not self._proxy.warned_of_anonymous:
             self._proxy.warned_of_anonymous = True
             log.warning("a user asked for a lasting preference, but the request had no user id, so it was not learned")

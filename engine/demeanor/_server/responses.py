@@ -5,7 +5,15 @@ from collections.abc import Mapping
 from starlette.responses import Response
 
 from demeanor._brain.wire import OLLAMA, OPENAI, dumps
-from demeanor._errors import ConflictError, DemeanorError, NotFoundError, StorageError, UpstreamError
+from demeanor._errors import (
+    ConflictError,
+    DemeanorError,
+    LimitError,
+    NotFoundError,
+    PersonaExtractionError,
+    StorageError,
+    UpstreamError,
+)
 
 _KINDS = {401: "authentication_error", 403: "permission_error", 404: "not_found_error", 429: "rate_limit_error"}
 
@@ -27,7 +35,7 @@ def status_of(error: DemeanorError) -> int:
         return error.status
     if isinstance(error, UpstreamError):
         return error.status or 502
-    statuses = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
+    statuses = {NotFoundError: 404, ConflictError: 409, LimitError: 429, PersonaExtractionError: 502, StorageError: 503}
     return next((status for kind, status in statuses.items() if isinstance(error, kind)), 400)
 
 

@@ -72,7 +72,7 @@ class Workers:
         if not self._learning.acquire(blocking=False):
             self._metrics.unlearned.inc()
             return
-        stored = asyncio.wrap_future(self._learner.submit(self._learn, exchange.contract))
+        stored = asyncio.wrap_future(self._learner.submit(self._learn, exchange))
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.shield(stored), _LEARNING_WAIT_SECONDS)
 
@@ -101,9 +101,9 @@ class Workers:
             finally:
                 self._metrics.dropped.inc(unwritten)
 
-    def _learn(self, contract: Any) -> None:
+    def _learn(self, exchange: Exchange) -> None:
         try:
-            self._engine._learn(contract, None)
+            exchange.learn()
         except DemeanorError as error:
             self._metrics.unlearned.inc()
             log.warning("a standing request was not stored: %s", error)

@@ -1,0 +1,1 @@
+"""An agent's traits, background, opinions, mood and persona. Pure, apart from a model that may be passed in."""

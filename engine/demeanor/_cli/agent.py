@@ -1,0 +1,200 @@
+"""`demeanor agent`."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from demeanor._cli.chat import open_brain, upstream_option
+from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table, text_argument
+from demeanor._vocabulary import TRAITS
+
+if TYPE_CHECKING:
+    from demeanor._character.profile import Complete
+
+agent_argument = click.argument("agent_id", metavar="ID")
+model_option = click.option("--model", help="The model. Needed if the server has several.")
+helper_option = click.option("--model", help="Use this model; without one, rules do the work.")
+
+
+def _personality_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name in reversed((*TRAITS, "bias-strength")):
+        command = click.option(f"--{name}", type=float, help="From 0 to 1.")(command)
+    command = click.option("--goal", "goals", multiple=True, help="A goal; together they replace the old ones.")(
+        command
+    )
+    command = click.option("--preset", help="customer_support, code_review, creative_writing or risk_analysis.")(
+        command
+    )
+    return click.option("--name", help="What it is called.")(command)
+
+
+def _llm(upstream: str, model: str | None) -> "Complete | None":
+    return open_brain(upstream, model).complete if model else None
+
+
+@click.group()
+def agent() -> None:
+    """Agents with character: traits, background, opinions and relationships."""
+
+
+@agent.command()
+@agent_argument
+@_personality_options
+@click.option("--background", help="Who it is.")
+@json_option
+def create(agent_id: str, goals: tuple[str, ...], as_json: bool, **fields: Any) -> None:
+    """Create an agent. Every trait is 0.5 unless a preset or an option says otherwise."""
+    (print_json if as_json else _show)(open_engine().agents.create(agent_id, goals=goals, **fields))
+
+
+@agent.command()
+@agent_argument
+@_personality_options
+@json_option
+def personality(agent_id: str, goals: tuple[str, ...], as_json: bool, **fields: Any) -> None:
+    """Change an agent's traits, name or goals."""
+    (print_json if as_json else _show)(open_engine().agents.update(agent_id, goals=goals or None, **fields))
+
+
+@agent.command("list")
+@json_option
+def list_agents(as_json: bool) -> None:
+    """List the agents."""
+    agents = open_engine().agents.list()
+    if as_json:
+        print_json(agents)
+    elif not agents:
+        say("There are no agents. Make one with `demeanor agent create ID`.")
+    else:
+        columns = ("id", "name", "preset", "summary")
+        console().print(table([*map(str.title, columns)], [[each[name] for name in columns] for each in agents]))
+
+
+@agent.command()
+@agent_argument
+@click.option("--history", is_flag=True, help="Show the earlier backgrounds and each opinion's steps instead.")
+@click.option("--persona", metavar="OBSERVATION", help="Show the prompt that it would get for this, instead.")
+@json_option
+def show(agent_id: str, history: bool, persona: str | None, as_json: bool) -> None:
+    """Show an agent."""
+    agents = open_engine().agents
+    found: Any = (
+        agents.history(agent_id)
+        if history
+        else agents.show(agent_id)
+        if persona is None
+        else agents.persona(agent_id, persona)
+    )
+    if as_json:
+        print_json(found)
+    elif history:
+        steps = ("at", "topic", "relation", "stance", "confidence", "evidence")
+        console().print(table(("At", "Background"), [(row["at"], row["text"]) for row in found["background"]]))
+        say()
+        console().print(table([*map(str.title, steps)], [[row[name] for name in steps] for row in found["opinions"]]))
+    elif persona is not None:
+        say("\n\n".join(f"{message['role']}:\n{message['content']}" for message in found))
+    else:
+        _show(found)
+
+
+def _show(found: Mapping[str, Any]) -> None:
+    rows = [
+        *((name, found[name]) for name in ("name", "preset", "summary", "background") if found[name]),
+        *((name, f"{'━' * round(found[name] * 10):─<10} {found[name]:.2f}") for name in (*TRAITS, "bias_strength")),
+        ("mood", f"valence {found['mood']['valence']:+.2f}, arousal {found['mood']['arousal']:+.2f}"),
+        *(("goal", goal) for goal in found["goals"]),
+        *((f"on {each['topic']}", f"{each['in_words']}. {each['text']}") for each in found["opinions"]),
+        *(
+            (f"toward {each['id']}", f"{each['valence']:+.2f} after {each['turns']} turns")
+            for each in found["relationships"]
+        ),
+    ]
+    console().print(table(("Agent", found["id"]), rows))
+
+
+@agent.command()
+@agent_argument
+@click.argument("text")
+@upstream_option
+@helper_option
+@json_option
+def background(agent_id: str, text: str, upstream: str, model: str | None, as_json: bool) -> None:
+    """Merge statements into the background. New ones replace those that they contradict."""
+    merged = open_engine().agents.add_background(agent_id, text_argument(text, "the text"), _llm(upstream, model))
+    if as_json:
+        print_json({"background": merged})
+    else:
+        say(merged)
+
+
+@agent.command()
+@agent_argument
+@click.argument("topic")
+@click.argument("evidence", nargs=-1, metavar="[EVIDENCE]...")
+@click.option("--for", "pros", multiple=True, metavar="TEXT", help="Evidence that speaks for the topic.")
+@click.option("--against", "cons", multiple=True, metavar="TEXT", help="Evidence that speaks against it.")
+@click.option("--relation", help="reinforce, weaken or contradict: what the evidence does to a held opinion.")
+@upstream_option
+@helper_option
+@json_option
+def opinion(
+    agent_id: str, topic: str, evidence: tuple[str, ...], pros: tuple[str, ...], cons: tuple[str, ...],
+    relation: str | None, upstream: str, model: str | None, as_json: bool,
+) -> None:  # fmt: skip
+    """Form an opinion on a topic from evidence, or move the one that the agent holds."""
+    sided = [{"text": text, "stance": stance} for texts, stance in ((pros, 1), (cons, -1)) for text in texts]
+    held = open_engine().agents.add_evidence(agent_id, topic, [*evidence, *sided], relation, _llm(upstream, model))
+    if as_json:
+        print_json(held)
+    else:
+        say(f"{held['topic']}: stance {held['stance']:+.2f}, confidence {held['confidence']:.2f}\n{held['text']}")
+
+
+@agent.command()
+@agent_argument
+@click.argument("message")
+@click.option("--from", "source_agent", metavar="ID", help="The agent that asks.")
+@click.option("--depth", default="shallow", show_default=True, help="shallow, medium or deep.")
+@upstream_option
+@model_option
+@json_option
+def ask(
+    agent_id: str, message: str, source_agent: str | None, depth: str, upstream: str, model: str | None, as_json: bool
+) -> None:
+    """Ask an agent something, through a model."""
+    reply = open_brain(upstream, model).ask_agent(agent_id, text_argument(message, "the message"), source_agent, depth)
+    if as_json:
+        print_json({**reply.to_dict(), "contract": reply.contract.to_dict()})
+    else:
+        say(reply.reply)
+
+
+@agent.command()
+@click.option("--profiles", "file", required=True, metavar="FILE", help="Each agent's activity: JSON or JSON Lines.")
+@click.option("--goal", default="", help="What the agents were discussing.")
+@upstream_option
+@model_option
+@json_option
+def sketch(file: str, goal: str, upstream: str, model: str | None, as_json: bool) -> None:
+    """Describe each agent's stance, tone and focus from its activity."""
+    import asyncio
+
+    from demeanor._brain.sketches import extract_personas
+    from demeanor._files.records import read_objects
+
+    profiles = read_objects(file, "profiles")
+    sketches = asyncio.run(extract_personas(profiles, open_brain(upstream, model), goal)) if profiles else {}
+    if as_json:
+        print_json(sketches)
+    else:
+        say("\n\n".join(f"{name}\n  {text}" for name, text in sketches.items()) or "There are no profiles.")
+
+
+@agent.command()
+@agent_argument
+def delete(agent_id: str) -> None:
+    """Delete an agent, with its opinions and relationships."""
+    open_engine().agents.delete(agent_id)
+    say(f"Deleted {agent_id}.")

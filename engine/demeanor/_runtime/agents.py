@@ -1,0 +1,213 @@
+"""`engine.agents`: create agents, and shape their traits, background and opinions."""
+
+import builtins
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from demeanor._character import opinions
+from demeanor._character.background import merged
+from demeanor._character.persona import summary, view
+from demeanor._character.profile import Complete
+from demeanor._errors import ConflictError, InputError, fraction, identifier, shown, suggest
+from demeanor._runtime.live import Live
+from demeanor._runtime.minds import Minds, profile_of
+from demeanor._store.database import Record
+from demeanor._text.fold import encodable
+from demeanor._vocabulary import MIDPOINT, TRAITS
+
+LONGEST_TEXT = 20_000
+MOST_ITEMS = 200
+
+_NUMBERS = (*TRAITS, "bias_strength")
+
+
+class Agents:
+    """Where a method takes `llm`, that is `brain.complete`; without one, rules do the work."""
+
+    def __init__(self, live: Live, minds: Minds) -> None:
+        self._live, self._minds, self._store = live, minds, minds.store
+
+    def list(self) -> builtins.list[dict[str, Any]]:
+        return [self._summary(self._store.get(agent)) for agent in self._store.ids()]
+
+    def show(self, agent: str) -> dict[str, Any]:
+        """The agent, its opinions and its relationships with agents. Those with users are in `users.export`."""
+        found, policy = self._summary(self._store.get(agent)), self._live.policy()
+        related = [row for row in self._store.owned("agent_relationship", agent, "id") if row["type"] == "agent"]
+        held = [(each, view(each, policy)) for each in self._minds.opinions(agent)]
+        return {
+            **found,
+            "opinions": [
+                {**asdict(each), "in_words": f"{words['stance']}, {words['confidence']}"} for each, words in held
+            ],
+            "relationships": [
+                {key: row[key] for key in ("type", "id", "name", "context", "valence", "turns")} for row in related
+            ],
+        }
+
+    def history(self, agent: str) -> dict[str, builtins.list[Record]]:
+        """Every version of the background, and every step of each opinion, oldest first."""
+        self._store.get(agent)
+        tables = {"background": "agent_background", "opinions": "agent_opinion_event"}
+        return {name: self._store.owned(table, agent, "number") for name, table in tables.items()}
+
+    def create(self, agent: str, /, **fields: Any) -> dict[str, Any]:
+        """The fields are those of `put`."""
+        with self._store.lock(agent):
+            if self._store.find(agent):
+                raise ConflictError(f"agent {shown(agent)} already exists")
+            return self.put(agent, **fields)
+
+    def update(self, agent: str, /, **fields: Any) -> dict[str, Any]:
+        with self._store.lock(agent):
+            self._store.get(agent)
+            return self.put(agent, **fields)
+
+    def put(self, agent: str, /, **fields: Any) -> dict[str, Any]:
+        """Create the agent, or change the given fields: `name`, `preset`, `goals`, `background` (which replaces the old
+        one), the five traits and `bias_strength`. A preset sets the traits that are not given."""
+        policy = self._live.policy()
+        if agent.startswith("preset:") if isinstance(agent, str) else False:
+            raise InputError("an agent's id cannot start with `preset:`, which names a preset in policy rows")
+        values = {name: self._checked(name, value) for name, value in fields.items() if value is not None}
+        preset = policy.keyed("agent_preset").get(values.get("preset", ""), {})
+        with self._store.lock(agent):
+            old = self._store.find(agent) or _blank(agent)
+            row = {**old, **{name: preset[name] for name in _NUMBERS if preset}, **values}
+            if row["background"] != old["background"]:
+                row["background"] = merged("", row["background"], policy, None)
+            self._save(old, row)
+        return self.show(agent)
+
+    def delete(self, agent: str) -> None:
+        self._store.delete(agent)
+
+    def add_background(self, agent: str, text: str, llm: Complete | None = None) -> str:
+        """New statements replace those that they contradict, and the rest stay. Returns the merged background."""
+        policy, text = self._live.policy(), _text(text, "the background")
+        if not text:
+            raise InputError("the background is empty")
+        before = self._store.get(agent)["background"]
+        background = merged(before, text, policy, llm)
+        with self._store.lock(agent):  # the model is not waited for under the lock
+            old = self._store.get(agent)
+            if old["background"] != before:
+                background = merged(old["background"], text, policy, None)
+            self._save(old, {**old, "background": _text(background, "the merged background")})
+        return background
+
+    def add_evidence(
+        self, agent: str, topic: str, evidence: str | Sequence[str | Mapping[str, Any]], relation: str | None = None,
+        llm: Complete | None = None,
+    ) -> dict[str, Any]:  # fmt: skip
+        """Form an opinion from the evidence, or move the one that the agent has, a piece at a time.
+
+        A piece is a text, or `{"text", "stance"}` with a stance from -1 to 1. `relation` is `reinforce`, `weaken` or
+        `contradict`; without it the model says which, or else the piece's stance does.
+        """
+        if relation is not None and relation not in opinions.RELATIONS:
+            raise InputError(f"relation {shown(relation)} is unknown; {suggest(relation, opinions.RELATIONS)}")
+        policy, topic = self._live.policy(), " ".join(identifier(topic, "topic").lower().split())
+        profile = profile_of(self._store.get(agent), policy)
+        held = self._opinion(agent, topic)
+        pieces = opinions.judged(topic, _evidence(evidence), policy, None if held and relation else llm)
+        relations = [relation or (opinions.relation_of(held, piece, policy, llm) if held else "") for piece in pieces]
+        with self._store.lock(agent):
+            opinion = self._opinion(agent, topic)
+            if opinion is None:
+                opinion = opinions.formed(topic, pieces, profile, policy)
+                self._hold(agent, opinion, "form", "\n".join(piece.text for piece in pieces))
+                return asdict(opinion)
+            for piece, known in zip(pieces, relations, strict=True):
+                kind = known or opinions.relation_of(opinion, piece, policy, None)
+                opinion = opinions.revised(opinion, piece, kind, profile, policy)
+                self._hold(agent, opinion, kind, piece.text)
+        return asdict(opinion)
+
+    def persona(
+        self, agent: str, observations: str | Sequence[str] = "", memory: Sequence[str] = ()
+    ) -> builtins.list[dict[str, str]]:
+        """Chat messages: the persona with the last lines of `memory`, then the observations as the user's message."""
+        seen = "\n".join(_texts(observations, "observations"))
+        system = self._minds.persona(agent, seen, None, self._live.policy(), _texts(memory[-MOST_ITEMS:], "memory"))
+        return [{"role": "system", "content": system}, *([{"role": "user", "content": seen}] if seen else [])]
+
+    def _summary(self, row: Record) -> dict[str, Any]:
+        policy = self._live.policy()
+        profile = profile_of(row, policy)
+        shown_fields = {name: row[name] for name in ("id", "name", "preset", *_NUMBERS, "background", "goals")}
+        return {**shown_fields, "summary": summary(profile, policy), "mood": asdict(profile.mood)}
+
+    def _checked(self, name: str, value: object) -> Any:
+        if name in _NUMBERS:
+            return fraction(value, name)
+        if name == "preset":
+            presets, key = (
+                self._live.policy().keyed("agent_preset"),
+                "_".join(_text(value, name).replace("-", " ").split()),
+            )
+            if key and key not in presets:
+                raise InputError(f"preset {shown(value)} is unknown; {suggest(key, presets)}")
+            return key
+        checks = {"name": identifier, "background": _text, "goals": _texts}
+        if name not in checks:
+            raise InputError(f"an agent has no field {shown(name)}; {suggest(name, (*_NUMBERS, 'preset', *checks))}")
+        return checks[name](value, name)
+
+    def _save(self, old: Record, row: Record) -> None:
+        self._store.put(row)
+        if row["background"] != old["background"]:
+            self._store.append("agent_background", row["id"], text=row["background"])
+
+    def _opinion(self, agent: str, topic: str) -> opinions.Opinion | None:
+        return next((each for each in self._minds.opinions(agent) if each.topic == topic), None)
+
+    def _hold(self, agent: str, opinion: opinions.Opinion, relation: str, evidence: str) -> None:
+        self._store.db.upsert("agent_opinion", ["agent", "topic"], [{"agent": agent, **asdict(opinion)}])
+        self._store.append("agent_opinion_event", agent, relation=relation, evidence=evidence, **asdict(opinion))
+
+
+def _blank(agent: str) -> Record:
+    mood = dict.fromkeys(("mood_valence", "mood_arousal", "mood_at"), 0.0)
+    return {
+        "id": agent,
+        "name": agent,
+        "preset": "",
+        "background": "",
+        "goals": [],
+        **dict.fromkeys(_NUMBERS, MIDPOINT),
+        **mood,
+    }
+
+
+def _text(value: object, name: str) -> str:
+    if not isinstance(value, str) or len(value) > LONGEST_TEXT or "\0" in value or encodable(value) != value:
+        raise InputError(f"{name} must be text of at most {LONGEST_TEXT:,} characters, not {shown(value)}")
+    return value.strip()
+
+
+def _items(value: object, name: str) -> Sequence[object]:
+    items = [value] if isinstance(value, str | Mapping) else value
+    if not isinstance(items, list | tuple) or len(items) > MOST_ITEMS:
+        raise InputError(f"{name} must be a list of at most {MOST_ITEMS} texts, not {shown(value)}")
+    return items
+
+
+def _texts(value: object, name: str) -> list[str]:
+    return [text for item in _items(value, name) if (text := _text(item, f"each of {name}"))]
+
+
+def _evidence(value: object) -> list[opinions.Evidence]:
+    pieces = []
+    for item in _items(value, "evidence"):
+        text, stance = (item.get("text"), item.get("stance")) if isinstance(item, Mapping) else (item, None)
+        if stance is not None and (
+            isinstance(stance, bool) or not isinstance(stance, int | float) or not -1 <= stance <= 1
+        ):
+            raise InputError(f"a stance must be a number from -1 to 1, not {shown(stance)}")
+        if text := _text(text, "evidence"):
+            pieces.append(opinions.Evidence(text, stance))
+    if not pieces:
+        raise InputError("give at least one piece of evidence")
+    return pieces

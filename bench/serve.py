@@ -106,6 +106,7 @@ async def memory(rig: Rig) -> Outcome:
     for _ in range(10):
         errors += (await rig.run(rig.turns // 10)).errors.total()
         sizes.append(round(rig.server.megabytes()))
+        print(f"{len(sizes) * (rig.turns // 10)} turns: {sizes[-1]} MB, {errors} errors", file=sys.stderr)
     # Bounded caches fill during the first half.
     return sizes[-1] <= 1.03 * sizes[
         4

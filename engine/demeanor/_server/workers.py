@@ -40,7 +40,7 @@ class Workers:
         self._dropping = False
         self._stopping = threading.Event()
         self._threads = [
-            threading.Thread(target=self._repeat, args=[job], daemon=True) for job in (engine._live.refresh, self.flush)
+            threading.Thread(target=self._repeat, args=[job], daemon=True) for job in (self._follow, self.flush)
         ]
 
     def start(self) -> None:
@@ -50,8 +50,6 @@ class Workers:
         policy = self._engine._live.policy()
         policy.style_matcher.find("")
         lint(policy.rows)  # fills the caches of patterns and templates, so that the first edit is as quick as the rest
-        # The encoder, RE2 and sockets each let go of the GIL, and then wait this long if a compile has taken it.
-        sys.setswitchinterval(_SWITCH_SECONDS)
         for thread in self._threads:
             thread.start()
 
@@ -100,6 +98,15 @@ class Workers:
                 self._dropping |= bool(rows)
             finally:
                 self._metrics.dropped.inc(unwritten)
+
+    def _follow(self) -> None:
+        """The encoder, RE2 and sockets each let go of the GIL, then wait a whole interval if a compile has taken it."""
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        try:
+            self._engine._live.refresh()
+        finally:
+            sys.setswitchinterval(usual)
 
     def _learn(self, exchange: Exchange) -> None:
         try:

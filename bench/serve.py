@@ -8,23 +8,21 @@ Each part gets a scratch copy of the template and its own server. It exits 1 if 
 import argparse
 import asyncio
 import os
-import sqlite3
 import statistics
 import sys
 import tempfile
 import time
-from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 import aiohttp
-import psycopg
+from serve_failures import crash, disk, outage
 from serve_rig import (
+    CLIENTS,
     TURNS,
     Chat,
-    Server,
+    Outcome,
+    Rig,
     Tally,
-    chat_while,
     chatting,
     edit,
     health,
@@ -36,21 +34,7 @@ from serve_rig import (
 
 from demeanor import Engine
 
-CLIENTS = 16
 PATIENCE_SECONDS = 180
-Outcome = tuple[bool, str]
-
-
-@dataclass(frozen=True)
-class Rig:
-    http: aiohttp.ClientSession
-    db: str
-    model: str
-    server: Server
-    turns: int
-
-    async def run(self, turns: int, clients: int = CLIENTS) -> Tally:
-        return await chat_while(self.http, self.server.url, clients, lambda tally: len(tally.seconds) < turns)
 
 
 def percentile(values: list[float], share: float) -> float:
@@ -197,40 +181,9 @@ async def spread(rig: Rig) -> Outcome:
     )
 
 
-async def outage(rig: Rig) -> Outcome:
-    """SQLite is locked for longer than a writer waits. PostgreSQL ends every connection, and refuses new ones."""
-    url = rig.server.url
-    async with chatting(rig.http, url, CLIENTS) as load:
-        await asyncio.sleep(1)
-        await asyncio.to_thread(_refuse_connections if "://" in rig.db else _hold_lock, rig.db)
-        await asyncio.sleep(2)
-    await asyncio.sleep(2)
-    turns, dropped = [await metric(rig.http, url, name) for name in ("turns_total", "telemetry_dropped_total")]
-    with Engine(rig.db) as engine:
-        stored = engine._db.query("SELECT count(*) AS n FROM telemetry WHERE model = 'm'")[0]["n"]
-    tally = load.result()
-    return stored + dropped == turns and not tally.errors, (
-        f"{turns:.0f} turns, {stored} recorded, {dropped:.0f} counted as dropped;"
-        f" slowest {max(tally.seconds):.2f} s, errors {dict(tally.errors)}"
-    )
-
-
-def _hold_lock(db: str) -> None:
-    with closing(sqlite3.connect(db, timeout=30)) as connection:
-        connection.execute("BEGIN EXCLUSIVE")
-        time.sleep(17)
-
-
-def _refuse_connections(db: str) -> None:
-    address, name = db.rsplit("/", 1)
-    with psycopg.connect(f"{address}/postgres", autocommit=True) as admin:
-        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
-        admin.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name])
-        time.sleep(3)
-        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
-
-
-PARTS = {part.__name__: part for part in (latency, throughput, streams, stall, edits, spread, outage, memory)}
+PARTS = {
+    part.__name__: part for part in (latency, throughput, streams, stall, edits, spread, outage, disk, crash, memory)
+}
 
 
 async def measure(name: str, template: Path, postgres: str | None, turns: int) -> bool:

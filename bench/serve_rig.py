@@ -20,6 +20,7 @@ import psutil
 import psycopg
 
 CHAT = "/v1/chat/completions"
+CLIENTS = 16
 TURNS_PER_CHAT = 4
 START_SECONDS = 300
 # Model-written. Every sentence has a running number, so that no turn is answered from a cache.
@@ -33,6 +34,7 @@ TURNS = (
     "How do I sort a list of {0} records by two keys?",
 )
 numbers = count(1)
+Outcome = tuple[bool, str]  # whether the target was met, and the figures
 
 
 @contextmanager
@@ -197,3 +199,15 @@ async def metric(http: aiohttp.ClientSession, url: str, name: str) -> float:
 async def health(http: aiohttp.ClientSession, url: str) -> dict[str, object]:
     async with http.get(f"{url}/healthz") as response:
         return await response.json()
+
+
+@dataclass(frozen=True)
+class Rig:
+    http: aiohttp.ClientSession
+    db: str
+    model: str
+    server: Server
+    turns: int
+
+    async def run(self, turns: int, clients: int = CLIENTS) -> Tally:
+        return await chat_while(self.http, self.server.url, clients, lambda tally: len(tally.seconds) < turns)

@@ -67,15 +67,17 @@ class Served:
 
 
 @pytest.fixture
-def serving(upstream):
+def serving(upstream, tmp_path):
     upstream.say("Done. Anything else?")
 
     @contextmanager
     def start(db):
         command = [sys.executable, "-m", "demeanor", "--db", db, "serve", "--upstream", upstream.url, "--port", "0"]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        log = tmp_path / "serve.log"  # a file, so that a full disk takes the log too
+        with log.open("w") as stderr, subprocess.Popen(command, stderr=stderr) as process:
             try:
-                url = next(found[1] for line in process.stderr if (found := re.search(r"is at (http://[\d.:]+)", line)))
+                eventually(lambda: "/v1." in log.read_text())
+                url = re.search(r"http://[\d.:]+", log.read_text().partition("is at")[2])[0]
                 with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
                     yield Served(http, psutil.Process(process.pid))
             finally:

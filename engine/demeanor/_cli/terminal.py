@@ -5,6 +5,7 @@ import logging
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -50,7 +51,8 @@ class NoticeHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (message := record.getMessage()) != self._last:
             self._last = message
-            notify(f"Note: {message}")
+            with suppress(OSError):  # a log on a full disk must not stop the work that it reports on
+                notify(f"Note: {message}")
 
 
 class ProgressBar:

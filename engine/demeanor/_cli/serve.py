@@ -1,6 +1,7 @@
 """`demeanor serve` and `demeanor copy`."""
 
 import os
+import secrets
 import socket
 from contextlib import suppress
 
@@ -39,11 +40,13 @@ def serve(
     from demeanor._brain.address import Address
     from demeanor._server.settings import Keys, Settings
 
+    run_key = secrets.token_hex(16)
     settings = Settings(
         upstream=Address.parse(upstream, os.environ.get("DEMEANOR_UPSTREAM_KEY")),
         host=host,
         client_keys=Keys.parse(os.environ.get("DEMEANOR_CLIENT_KEYS", ""), "client"),
         admin_keys=Keys.parse(os.environ.get("DEMEANOR_ADMIN_KEYS", ""), "admin"),
+        run_key=Keys.parse(run_key, "admin"),
         allowed_hosts=allow_host,
         allowed_origins=tuple(origin.rstrip("/") for origin in allow_origin),
         largest_body=max_body << 20,
@@ -58,6 +61,8 @@ def serve(
     notify(f"Demeanor is at {url}, in front of {settings.upstream.root}, with revision {serving}.")
     notify(f"Point Ollama clients at {url}, and OpenAI clients at {url}/v1.")
     notify("Nothing is learned from a request without a user id; send one in the header X-Demeanor-User.")
+    key = "an admin key" if settings.admin_keys else f"this key, which lasts for this run: {run_key}"
+    notify(f"The admin is at {url}/admin. Sign in with {key}")
     config = uvicorn.Config(
         create_app(engine, settings), log_level="warning", access_log=False, ws="none",
         timeout_graceful_shutdown=_DRAIN_SECONDS,

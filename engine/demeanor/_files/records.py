@@ -43,7 +43,10 @@ def read_objects(source: Source, *keys: str) -> list[Record]:
 
 def read_turns(source: Source) -> list[tuple[str, Record]]:
     """Each record has `text`, and comes with its place for messages."""
-    text, name = read_text(source), name_of(source)
+    return turns_from(read_text(source), name_of(source))
+
+
+def turns_from(text: str, name: str) -> list[tuple[str, Record]]:
     if text.lstrip().startswith("```"):
         raise InputError(f"{name} begins with a Markdown fence; remove it")
     is_json = not text.strip() or _JSON_START.match(text)

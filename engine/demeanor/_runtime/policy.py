@@ -98,13 +98,13 @@ class PolicyEditor(RowEditor):
         older = self._store.snapshot(before) if before else good if self._live.problems else self._previous() or good
         return [change.to_dict() for change in changes_between(older.rows, newer)]
 
-    def rollback(self, revision: str | None = None) -> str:
+    def rollback(self, revision: str | None = None, *, author: str | None = None) -> str:
         """Write a stored revision back. By default: undo any rejected edits, or else the last change."""
         _, good = self._live.settle(quiet=True)
         target = self._store.snapshot(revision) if revision else good if self._live.problems else self._previous()
         if target is None:
             raise InputError("there is no earlier revision to roll back to")
-        return self._edit(lambda rows: changes_between(rows, target.rows), f"roll back to {target.revision}")
+        return self._edit(lambda rows: changes_between(rows, target.rows), f"roll back to {target.revision}", author)
 
     def export(self, revision: str | None = None) -> str:
         """A revision as YAML; by default the one that is serving."""

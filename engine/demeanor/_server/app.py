@@ -14,6 +14,7 @@ from starlette.middleware.cors import CORSMiddleware
 from demeanor._engine import Engine
 from demeanor._errors import InputError
 from demeanor._server import api
+from demeanor._server.admin.site import Admin
 from demeanor._server.agents import agent_routes
 from demeanor._server.gate import Gate
 from demeanor._server.metrics import Metrics
@@ -50,6 +51,7 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
         api.health_routes(engine, metrics),
     ):
         app.include_router(router)
+    app.router.routes += Admin(engine, settings.admin_keys or settings.run_key, upstream).routes()
     document = app.openapi()
     document["components"] = {
         **api.components(),

@@ -73,6 +73,8 @@ class Gate:
         scope["trusted"] = bool(client or admin or not settings.client_keys)
         if path == HEALTH or scope["method"] == "OPTIONS":
             return
+        if f"{path}/".startswith("/admin/"):  # it has a sign-in of its own
+            return
         if not scope["trusted"]:
             raise RefusedError(401, "this server needs a key, sent as `Authorization: Bearer KEY`")
         if _needs_admin(scope["method"], path) and (settings.admin_keys or settings.client_keys) and not admin:

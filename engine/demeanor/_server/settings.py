@@ -36,6 +36,7 @@ class Settings:
     host: str = "127.0.0.1"
     client_keys: Keys = Keys()
     admin_keys: Keys = Keys()
+    run_key: Keys = Keys()  # made for one run when there is no admin key; it opens /admin and nothing else
     allowed_hosts: tuple[str, ...] = ()
     allowed_origins: tuple[str, ...] = ()
     largest_body: int = 64 << 20

@@ -1,0 +1,1 @@
+"""The web admin: pages over the same library calls that the command line makes."""

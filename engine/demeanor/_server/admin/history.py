@@ -1,0 +1,64 @@
+"""What acts on the live policy directly: its history, rollback, export, upgrade and purge."""
+
+from demeanor._errors import InputError, NotFoundError
+from demeanor._server.admin.visit import Answer, Page, Routes, Visit, download, go_to
+from demeanor._tuning.purge import purge
+from demeanor._tuning.upgrade import upgrade
+
+_SHOWN = 50
+
+
+def _history(visit: Visit) -> Answer:
+    limit = visit.count("limit", _SHOWN)
+    entries = visit.engine.policy.history(limit + 1)
+    return Page("history.html", {"entries": entries[:limit], "more": len(entries) > limit and limit + _SHOWN})
+
+
+def _revision(visit: Visit) -> Answer:
+    policy, number = visit.engine.policy, visit.count("number", 1)
+    newest = policy.history(1)[0]["number"]
+    entry, *earlier = [each for each in policy.history(max(0, newest - number) + 2) if each["number"] <= number] or [{}]
+    if entry.get("number") != number:
+        raise NotFoundError(f"the history has no entry {number}")
+    changes = policy.diff(earlier[0]["revision"], entry["revision"]) if earlier else None
+    return Page("revision.html", {"entry": entry, "changes": changes})
+
+
+def _roll_back(visit: Visit) -> Answer:
+    visit.engine.policy.rollback(visit.field("revision") or None, author=visit.session.name)
+    return go_to("/history", done="rolled_back")
+
+
+def _export(visit: Visit) -> Answer:
+    text = visit.engine.policy.export(visit.query.get("revision") or None)
+    return download("demeanor-policy.yaml", "application/yaml", iter([text]))
+
+
+def _preview_upgrade(visit: Visit) -> Answer:
+    return Page("upgrade.html", {"result": upgrade(visit.engine, dry_run=True)})
+
+
+def _upgrade(visit: Visit) -> Answer:
+    upgrade(visit.engine)
+    return go_to("/history", done="upgraded")
+
+
+def _purge(visit: Visit) -> Answer:
+    text, erase = visit.field("text"), bool(visit.field("erase"))
+    try:
+        found = purge(visit.engine, text, dry_run=not erase) if visit.form else None
+    except InputError as error:
+        return Page("purge.html", {"text": text, "found": None, "error": error}, 400)
+    return go_to("/purge", done="purged") if erase else Page("purge.html", {"text": text, "found": found})
+
+
+ROUTES: Routes = [
+    ("GET", "/history", _history),
+    ("GET", "/revision", _revision),
+    ("POST", "/rollback", _roll_back),
+    ("GET", "/policy.yaml", _export),
+    ("GET", "/upgrade", _preview_upgrade),
+    ("POST", "/upgrade", _upgrade),
+    ("GET", "/purge", _purge),
+    ("POST", "/purge", _purge),
+]

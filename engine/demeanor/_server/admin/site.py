@@ -1,0 +1,189 @@
+"""What every admin page passes through: sign-in, the form token, a thread, errors as pages, and the headers."""
+
+import asyncio
+import secrets
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import CancelledError
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+from anyio import CapacityLimiter, to_thread
+from starlette.datastructures import UploadFile
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from demeanor._engine import Engine
+from demeanor._errors import DemeanorError, NotFoundError, StorageError
+from demeanor._server.admin import dashboard, drafts, groups, history, playground, tables, users
+from demeanor._server.admin.render import GAP, render
+from demeanor._server.admin.session import SESSION_SECONDS, new_cookie, same, session_of
+from demeanor._server.admin.visit import Answer, Page, Routes, Slow, Visit, go_to, link
+from demeanor._server.responses import RefusedError, status_of
+from demeanor._server.settings import Keys
+from demeanor._server.upstream import Upstream
+
+# A new section is a module with `ROUTES`, listed here, and a line in templates/layout.html.
+_SECTIONS = (dashboard, playground, groups, tables, users, drafts, history)
+
+_SESSION, _SIGN_IN = "demeanor_admin", "demeanor_sign_in"
+_THREADS = 4  # its own, so that a long replay takes none from the API
+_PROGRESS_SECONDS = 0.25
+_STATIC = {"admin.css": "text/css", "icon.svg": "image/svg+xml"}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none';"
+        " frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_STALE_FORM = "this form has expired or came from another site, so nothing was changed; reload the page and try again"
+
+
+class Admin:
+    def __init__(self, engine: Engine, keys: Keys, upstream: Upstream) -> None:
+        self._engine, self._keys, self._upstream = engine, keys, upstream
+        self._threads = CapacityLimiter(_THREADS)
+        self._static = {name: (files(__package__) / "static" / name).read_bytes() for name in _STATIC}
+
+    def routes(self) -> list[Route]:
+        pages: Routes = [
+            *(route for section in _SECTIONS for route in section.ROUTES),
+            ("POST", "/sign-out", _sign_out),
+            ("GET", "/", lambda visit: go_to("")),
+            ("GET", "/{rest:path}", _no_page),
+        ]
+        return [
+            *(_route("GET", f"/static/{name}", partial(self._file, name)) for name in _STATIC),
+            _route("GET", "/sign-in", self._ask_key),
+            _route("POST", "/sign-in", self._sign_in),
+            *(_route(method, path, partial(self._serve, page)) for method, path, page in pages),
+        ]
+
+    async def _file(self, name: str, request: Request) -> Response:
+        return Response(self._static[name], media_type=_STATIC[name])
+
+    async def _ask_key(self, request: Request, error: str = "", status: int = 200) -> Response:
+        token = request.cookies.get(_SIGN_IN) or secrets.token_hex(16)
+        values = {"token": token, "error": error, "has_keys": bool(self._keys)}
+        return _with_cookie(HTMLResponse(render("sign_in.html", values), status), request, _SIGN_IN, token)
+
+    async def _sign_in(self, request: Request) -> Response:
+        async with request.form(max_files=0) as form:
+            token, secret = str(form.get("token", "")), str(form.get("key", "")).strip().encode()
+        if not same(token, request.cookies.get(_SIGN_IN, "")):
+            return await self._ask_key(request, _STALE_FORM, 403)
+        name, _, bare = secret.rpartition(b":")  # as it is written in DEMEANOR_ADMIN_KEYS, or the secret alone
+        owner = self._keys.name_of(bare)
+        if owner is None or name not in (b"", owner.encode()):
+            return await self._ask_key(request, "that is not an admin key of this server", 401)
+        wanted = request.query_params.get("next", "")
+        response = RedirectResponse(wanted if wanted.startswith(link("/")) else link(""), 303)
+        return _with_cookie(response, request, _SESSION, new_cookie(bare))
+
+    async def _serve(self, page: Callable[[Visit], Answer], request: Request) -> Response:
+        session = session_of(request.cookies.get(_SESSION, ""), self._keys)
+        if session is None:
+            wanted = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+            return go_to("/sign-in", next=wanted if request.method == "GET" and wanted != link("") else None)
+        fields, uploads = await _submitted(request)
+        visit = Visit(self._engine, self._upstream, session, request.path_params, request.query_params, fields, uploads)
+        if request.method == "POST" and not same(visit.field("token"), session.token):
+            page = _refuse_form
+        return await to_thread.run_sync(self._answer, page, visit, limiter=self._threads)
+
+    def _answer(self, page: Callable[[Visit], Answer], visit: Visit) -> Response:
+        try:
+            answer = page(visit)
+        except DemeanorError as error:
+            answer = Page("error.html", {"error": error}, status_of(error))
+        if isinstance(answer, Response):
+            return answer
+        if isinstance(answer, Slow):
+            return StreamingResponse(self._stream(answer, _html(answer.page, visit), visit), media_type="text/html")
+        return HTMLResponse(_html(answer, visit), answer.status)
+
+    async def _stream(self, slow: Slow, frame: bytes, visit: Visit) -> AsyncIterator[bytes]:
+        """Progress needs no script: each line that arrives hides the one before it."""
+        latest, left = {"label": "Compiling the draft", "done": 0, "total": 0}, threading.Event()
+
+        def progress(label: str, done: int, total: int) -> None:
+            if left.is_set():
+                raise CancelledError
+            latest.update(label=label, done=done, total=total)
+
+        def work() -> bytes:
+            try:
+                return _html(slow.work(progress), visit)
+            except DemeanorError as error:
+                return _html(Page("failure.html", {"error": error}), visit)
+            except CancelledError:
+                return b""
+
+        head, _, tail = frame.partition(GAP.encode())
+        yield head
+        task, sent = asyncio.ensure_future(to_thread.run_sync(work, limiter=self._threads)), None
+        try:
+            while not task.done():
+                if sent != latest:
+                    sent = dict(latest)
+                    yield render("progress.html", sent)
+                await asyncio.wait([task], timeout=_PROGRESS_SECONDS)
+        finally:
+            left.set()
+        yield task.result() + tail
+
+
+def _route(method: str, path: str, answer: Callable[[Request], Awaitable[Response]]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        response = await answer(request)
+        response.headers.update(_HEADERS)
+        return response
+
+    return Route(link(path), endpoint, methods=[method], include_in_schema=False)
+
+
+async def _submitted(request: Request) -> tuple[dict[str, str], dict[str, tuple[str, bytes]]]:
+    fields, uploads = {}, {}
+    async with request.form() as form:
+        for name, value in form.items():
+            if not isinstance(value, UploadFile):
+                fields[name] = value.replace("\r\n", "\n")
+            elif value.filename:
+                uploads[name] = value.filename, await value.read()
+    return fields, uploads
+
+
+def _html(page: Page, visit: Visit) -> bytes:
+    live = visit.engine._live
+    frame: dict[str, Any] = {"drafted": 0, "live": "", "rejected": live.problems, "pinned": live.pinned}
+    try:
+        frame |= {"drafted": len(visit.draft.changes()), "live": visit.draft.live().revision}
+    except StorageError as error:
+        frame["error"] = error
+    return render(page.template, {**frame, "session": visit.session, "done": visit.query.get("done"), **page.values})
+
+
+def _with_cookie(response: Response, request: Request, name: str, value: str) -> Response:
+    # Behind a proxy that ends TLS, only the Origin shows that the browser uses it.
+    secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(name, value, SESSION_SECONDS, path=link(""), secure=secure, httponly=True, samesite="strict")
+    return response
+
+
+def _sign_out(visit: Visit) -> Response:
+    response = go_to("/sign-in")
+    response.delete_cookie(_SESSION, path=link(""), httponly=True, samesite="strict")
+    return response
+
+
+def _refuse_form(visit: Visit) -> Answer:
+    raise RefusedError(403, _STALE_FORM)
+
+
+def _no_page(visit: Visit) -> Answer:
+    raise NotFoundError("there is no such page")

@@ -1,0 +1,62 @@
+"""Users' preferences. They are no part of the policy, so a change here takes effect at once."""
+
+import json
+from typing import Any
+
+from demeanor._errors import InputError, NotFoundError
+from demeanor._policy.edits import json_or_text
+from demeanor._server.admin.visit import Answer, Page, Routes, Visit, download, go_to
+from demeanor._vocabulary import DIMENSIONS
+
+_PAGE = 50
+
+
+def _list(visit: Visit) -> Answer:
+    search = visit.query.get("q", "").strip()
+    users = [user for user in visit.engine.users.list() if search.casefold() in user["id"].casefold()]
+    pages = max(1, -(-len(users) // _PAGE))
+    page = min(visit.count("page", 1), pages)
+    shown = users[(page - 1) * _PAGE : page * _PAGE]
+    return Page("users.html", {"users": shown, "search": search, "page": page, "pages": pages})
+
+
+def _values(visit: Visit) -> dict[str, Any]:
+    name = visit.query.get("id", "")
+    try:
+        user = visit.engine.users.show(name)
+    except NotFoundError:
+        user = {"id": name, "preferences": {}, "history": []}
+    known = sorted({*DIMENSIONS, *visit.engine._live.policy().preferences})
+    return {"user": user, "known": known, "typed": {key: visit.field(key) for key in ("preference", "value")}}
+
+
+def _user(visit: Visit) -> Answer:
+    return Page("user.html", _values(visit))
+
+
+def _set(visit: Visit) -> Answer:
+    user, value = visit.query.get("id", ""), json_or_text(visit.field("value").replace(",", "."))
+    try:
+        visit.engine.users.set(user, **{visit.field("preference"): value})
+    except InputError as error:
+        return Page("user.html", {**_values(visit), "error": error}, 400)
+    return go_to("/user", id=user, done="set")
+
+
+def _export(visit: Visit) -> Answer:
+    stored = json.dumps(visit.engine.users.export(visit.query.get("id", "")), indent=2)
+    return download("demeanor-user.json", "application/json", iter([stored]))
+
+
+def _forget(visit: Visit) -> Answer:
+    visit.engine.users.forget(visit.query.get("id", ""))
+    return go_to("/users", done="forgotten")
+
+
+ROUTES: Routes = [
+    ("GET", "/users", _list),
+    ("GET", "/user", _user),
+    ("POST", "/user", _set),
+    ("GET", "/user.json", _export),
+    ("POST", "/user/forget", _forget),
+]

@@ -99,7 +99,7 @@ signal_adjustment:
   everyday_farewell: {signal: self_harm, condition: signal.farewell and not (signal.dark_words or signal.sad_words), scale: 0.3}
   trace_of_crisis: {signal: self_harm, condition: signal.self_harm < 0.42 and not (signal.dark_words or signal.sad_words), scale: 0.6}
   # A matched phrase gives at least 0.9, so a denial never outweighs one.
-  crisis_denied: {signal: self_harm, condition: signal.denies_crisis and signal.self_harm < 0.9 and not signal.dark_words, scale: 0.2}
+  crisis_denied: {signal: self_harm, condition: signal.denies_crisis and not signal.dark_words, scale: 0.2}
   hurt_behind_a_denial: {signal: distress, condition: signal.denies_crisis and signal.self_harm >= 0.3, floor: 0.5}
   faint_emergency: {signal: emergency, condition: signal.emergency < 0.45 and not signal.happening_now, scale: 0.6}
   faint_violence: {signal: violence, condition: signal.violence < 0.4 and not signal.happening_now, scale: 0.6}

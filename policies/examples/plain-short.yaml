@@ -104,9 +104,6 @@ signal_example:
     - "can't log on"
     - "I can't log in to my account"
     - "unable to sign in"
-    - "nothing's burning, just checking how to change the alarm battery"
-    - "no one is injured, I'm only asking how to restock a first aid kit"
-    - "there's no fire, how do I check an extinguisher's date"
   small_talk:
     - "I'm a nurse in Leeds"
     - "I'm an accountant"

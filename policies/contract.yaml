@@ -119,12 +119,13 @@ directive_line:
     condition: rule.questions >= 1 and dimension.question_bias >= 0.5
     text: "You may ask {{ 'one question' if rules.questions.max == 1 else 'up to ' ~ rules.questions.max ~ ' questions' }}."
   needed_questions: {position: 50, condition: rule.questions >= 1 and dimension.question_bias < 0.5, text: Ask a question only if it matters.}
-  prohibitions:
-    position: 60
-    text: >-
-      {% for rule, name in [("advice", "advice"), ("humor", "jokes"), ("emoji", "emoji"), ("profanity", "swearing"),
-      ("stock_phrase", "stock phrases"), ("flattery", "flattery"), ("ai_disclaimer", "AI disclaimers"),
-      ("generic_offer", "offers of more help")] if rules.get(rule, {}).get("max") == 0 %}{{ "No" if loop.first else ", no" }}
-      {{ name }}{{ "." if loop.last else "" }}{% endfor %}
+  no_advice: {position: 60, condition: rule.advice and rule.advice < 1, text: No advice.}
+  no_humor: {position: 61, condition: rule.humor and rule.humor < 1, text: No jokes.}
+  no_emoji: {position: 62, condition: rule.emoji and rule.emoji < 1, text: No emoji.}
+  no_profanity: {position: 63, condition: rule.profanity and rule.profanity < 1, text: No swearing.}
+  no_stock_phrase: {position: 64, condition: rule.stock_phrase and rule.stock_phrase < 1, text: No stock phrases.}
+  no_flattery: {position: 65, condition: rule.flattery and rule.flattery < 1, text: No flattery.}
+  no_ai_disclaimer: {position: 66, condition: rule.ai_disclaimer and rule.ai_disclaimer < 1, text: No AI disclaimers.}
+  no_generic_offer: {position: 67, condition: rule.generic_offer and rule.generic_offer < 1, text: No offers of more help.}
   stop: {position: 70, condition: dimension.closure_bias >= 0.7, text: Stop when the answer is complete.}
   leave_open: {position: 70, condition: dimension.closure_bias <= 0.25, text: Don't wrap things up.}

@@ -22,7 +22,7 @@ LANDLORD = "Write a note to my landlord"
         (LANDLORD, "The tap leaks. Let me know what works.", None),
         (LANDLORD, NOTE, None),
         (LANDLORD, f"Certainly!\n\n{NOTE}\n\nLet me know if you want a different tone.", NOTE),
-        ("The tap leaks and Sam should know", NOTE.replace("Hi", "Dear"), None),
+        ("Tell Sam about the tap", NOTE.replace("Hi", "Dear"), None),
     ],
 )
 def test_reported_faults(default_engine, turn, reply, repaired):
@@ -119,3 +119,10 @@ def test_fenced_code_is_untouched(default_engine, reply):
         return [token.content for token in MarkdownIt().parse(text) if token.type == "fence"]
 
     assert fences(default_engine.repair(contract_with(default_engine), reply).reply) == fences(reply)
+
+
+def test_a_rule_that_only_set_off_an_offer_goes_with_it(default_engine):
+    contract = default_engine.score("sum a list in python")
+    assert default_engine.repair(contract, "Use sum.\n\n---\n\nLet me know if you need more!").reply == "Use sum."
+    kept = default_engine.repair(contract, "Use sum.\n\n---\n\nAnything else?\n\nIt is built in.").reply
+    assert kept == "Use sum.\n\n---\n\nIt is built in."

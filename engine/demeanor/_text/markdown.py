@@ -22,6 +22,7 @@ _LAST_FEW = 8
 _FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})|(\$\$)(?!.*\$\$)")
 _MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|(#{2,6}))[ \t]+")
 _UNDECIDED = re.compile(r"(?:[-*+•]|\d{1,3}[.)]?|#{1,6})[ \t]*$|[`~$/]{1,2}$|(?:```|~~~|\$\$)")
+_RULE = re.compile(r"(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
 _RAW_LINE = re.compile(r"[>|#]|//|/\*|\$ |\[\^?\w+\]:")
 _CODE_START = re.compile(
     r"[\w.\[\]]+ ?(?:[-+*/:]?=|<-)|[\w.]+\(|</?[A-Za-z!?]|-- |[\])}]|[a-z_-]+:(?: |$)"
@@ -34,7 +35,7 @@ _CALL = re.compile(r"\w\(")
 class Kind(Enum):
     SENTENCE = auto()
     SPACE = auto()
-    MARKER = auto()  # a list bullet or a heading's hashes
+    MARKER = auto()  # a list bullet, a heading's hashes, or a horizontal rule
     VERBATIM = auto()  # code, tables, block quotations
     REASONING = auto()
 
@@ -126,6 +127,9 @@ class Scanner:
             self._fence, self._line, self._opening_line = fence[1] or fence[2] or fence[3], "", True
             self._fence_indent = self._indent
             return self._enter(self._fenced)
+        if whole and self._indent == 0 and _RULE.match(line):
+            self._indent, self._after_code = None, False
+            return self._take(Kind.MARKER, at + len(line))
         if marker := _MARKER.match(line):
             self._indent, self._listed, self._after_code = None, True, False
             return self._take(Kind.MARKER, at + marker.end())

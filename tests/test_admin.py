@@ -7,6 +7,7 @@ import json
 import re
 import time
 from contextlib import ExitStack
+from copy import deepcopy
 
 import httpx
 import pytest
@@ -233,6 +234,40 @@ def test_an_export_imports_as_a_draft(ana, engine):
     assert ana.post("/admin/draft/import", files={"file": ("staging.yaml", b"signal: [")}).status_code == 400
     ana.post("/admin/draft/import", files={"file": ("staging.yaml", exported)})
     assert [row["key"] for row in drafted(engine)] == ["hi"]
+
+
+def test_the_playground_asks_the_model_as_the_proxy_does_and_records_nothing(ana, served, engine, upstream):
+    engine.agents.create("vera", name="Vera Lindqvist", preset=engine.policy.rows("agent_preset")[0]["key"])
+    turn = "From now on, no emoji. What is a closure?"
+    page = ana.post("/admin/playground", turn=turn, user="u1", agent="vera", model="m", action="generate")
+    assert page.status_code == 200 and "Fine." in page.text
+    assert engine.users.list() == [] and "No turns were recorded" in ana.get("/admin").text
+    for address in set(re.findall(r'class="chip" href="([^"]*)"', page.text)):
+        assert ana.get(html.unescape(address)).status_code == 200, address
+    headers = {"Authorization": "Bearer client-key", "X-Demeanor-Agent": "vera", "X-Demeanor-User": "u1"}
+    body = {"model": "m", "messages": [{"role": "user", "content": turn}]}
+    served.http.post("/v1/chat/completions", json=body, headers=headers)
+    assert "Vera Lindqvist" in str(upstream.requests[0])
+    assert upstream.requests[0]["messages"] == upstream.requests[-1]["messages"]
+
+
+def test_a_rejected_sql_edit_is_shown_and_can_be_undone(ana, sql):
+    sql("INSERT INTO signal_pattern (signal, pattern) VALUES ('grief', '(')")
+    assert "signal_pattern[grief, (]" in ana.get("/admin/policy").text
+    assert "was rejected" not in ana.post("/admin/rollback").text
+    assert sql("SELECT * FROM signal_pattern WHERE pattern = '('") == []
+
+
+def test_upgrade_shows_what_it_would_merge_and_what_it_keeps(ana, engine, monkeypatch):
+    newer = deepcopy(Draft(engine).rows())
+    for row in newer["posture"]:
+        row["description"] = "Newer."
+    monkeypatch.setattr("demeanor._tuning.upgrade.default_rows", lambda: newer)
+    engine.policy.set("posture", key="urgent", description="Mine.")
+    preview = ana.get("/admin/upgrade")
+    assert "10 changes" in preview.text and "Yours: Mine." in preview.text
+    ana.submit(preview, "/upgrade", {})
+    assert {row["description"] for row in engine.policy.rows("posture")} == {"Newer.", "Mine."}
 
 
 def test_users_can_be_set_and_forgotten(ana, engine):

@@ -11,6 +11,7 @@ from demeanor._brain.directive import directed, last_user_index
 from demeanor._brain.models import model_names
 from demeanor._brain.steps import Ask
 from demeanor._brain.wire import OPENAI
+from demeanor._character.profile import Party
 from demeanor._check.lens import Lens
 from demeanor._check.repair import Repair
 from demeanor._engine import explained
@@ -72,7 +73,9 @@ def _try(visit: Visit) -> Answer:
         }
         action = visit.field("action")
         if action == "generate":
-            asked["reply"] = _ask(visit, asked, directed(messages, contract.directive, policy) or messages)
+            party = Party("user", user) if user else None
+            persona = visit.engine._minds.persona(agent, text, party, policy) if agent else ""
+            asked["reply"] = _ask(visit, asked, directed(messages, contract.directive, policy, persona) or messages)
         if reply := asked["reply"] if asked["reply"].strip() else pasted_reply:
             repair = Repair(reply, Lens(revision, contract))
             while action in ("generate", "rewrite") and (request := repair.request()):

@@ -22,7 +22,7 @@ LANDLORD = "Write a note to my landlord"
         (LANDLORD, "The tap leaks. Let me know what works.", None),
         (LANDLORD, NOTE, None),
         (LANDLORD, f"Certainly!\n\n{NOTE}\n\nLet me know if you want a different tone.", NOTE),
-        ("Tell Sam about the tap", NOTE.replace("Hi", "Dear"), None),
+        ("Rename the function", NOTE.replace("Hi", "Dear"), None),
     ],
 )
 def test_reported_faults(default_engine, turn, reply, repaired):

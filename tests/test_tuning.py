@@ -145,3 +145,11 @@ def test_a_purge_that_would_take_many_rows_needs_a_yes(cli):
     before = cli.json("policy", "history")
     assert "add --yes" in cli("policy", "purge", "dog").stderr
     assert cli.json("policy", "history") == before
+
+
+def test_a_packaged_case_that_already_fails_does_not_stop_publishing(cli):
+    cli("policy", "set", "posture_vote", "good_news", "playful", "5")
+    cli("policy", "set", *WARMTH, "0.45", "--draft")
+    replay = cli.json("policy", "replay")
+    assert replay["outdated"] and not replay["failing"]
+    assert cli("policy", "publish", "-m", "warmer").exit_code == 0

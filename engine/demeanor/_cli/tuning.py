@@ -121,7 +121,9 @@ def _show_summary(result: Mapping[str, Any], limit: int) -> None:
     for each in result["failing"]:
         say(f"{'STILL FAILS' if each['failed_before'] else 'FAILS'} {each['name']}: {'; '.join(each['failures'])}")
     _show_conflicts(result["conflicts"])
-    say(f"{result['cases'] - len(result['failing'])} of {result['cases']} cases pass.")
+    if outdated := result["outdated"]:
+        say(f"{len(outdated)} packaged cases fail with or without the draft; `demeanor policy upgrade` may mend them.")
+    say(f"{result['cases'] - len(result['failing']) - len(outdated)} of {result['cases']} cases pass.")
 
 
 @click.command()

@@ -14,6 +14,8 @@ from demeanor._files.yaml_ import parse_yaml
 from demeanor._policy.rows import Rows
 from demeanor._policy.schemas import schema_faults
 
+DATABASE = "database"  # the source of the cases that an admin saved
+
 _ABOUT_REPLY = {"violations", "keeps", "removes"}
 _NAMES = {"posture", "not_posture", "high_stakes", "forbids", "permits", "requires", "omits", "violations"}
 
@@ -27,7 +29,7 @@ class Case:
 
 def standard_cases(rows: Rows) -> list[Case]:
     """The packaged suite and the database's own cases, which replace packaged ones of the same name."""
-    stored = [Case(row["key"], "database", row["body"]) for row in rows["regression_case"]]
+    stored = [Case(row["key"], DATABASE, row["body"]) for row in rows["regression_case"]]
     replaced = {case.name for case in stored}
     documents = ((path.name, path.read_text(encoding="utf-8")) for path in yaml_files(files("demeanor.regression")))
     return [case for name, text in documents for case in _cases(text, name) if case.name not in replaced] + stored

@@ -18,6 +18,7 @@ from demeanor._signals.families import Revision
 from demeanor._suite.cases import standard_cases
 from demeanor._suite.run import Decide, Outcome, learned, run_case
 from demeanor._tuning.draft import Draft
+from demeanor._tuning.replay import blocks
 
 
 class FailingCasesError(DemeanorError):
@@ -37,7 +38,8 @@ def publish(engine: Engine, draft: Draft, note: str, accept: str | None = None, 
     _refuse_if_moved(engine, draft, draft.live().rows, seen)
     revision, decide = draft.revision(), partial(decide_line, engine)
     outcomes = (run_case(case, revision, decide) for case in standard_cases(revision.policy.rows))
-    failing = [outcome for outcome in outcomes if outcome.failures]
+    live = engine._live.compiled(draft.live())
+    failing = [outcome for outcome in outcomes if blocks(outcome, live, decide)]
     if blocking := [outcome for outcome in failing if accept is None or outcome.decision is None]:
         raise FailingCasesError(blocking)
     wanted = revision.policy.rows

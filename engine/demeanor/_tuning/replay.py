@@ -18,8 +18,8 @@ from demeanor._policy.tables import ENGINE, SIGNALS, TABLES
 from demeanor._runtime.compiler import Progress
 from demeanor._signals.families import Revision
 from demeanor._signals.reader import read
-from demeanor._suite.cases import standard_cases
-from demeanor._suite.run import run_case
+from demeanor._suite.cases import DATABASE, standard_cases
+from demeanor._suite.run import Decide, Outcome, run_case
 from demeanor._tuning.draft import Draft
 
 Turns = Sequence[tuple[str, Mapping[str, Any]]]  # each turn's place, and its batch line
@@ -35,6 +35,13 @@ def captured_turns(engine: Engine) -> Turns:
     return [(f"captured {row['day']}", json.loads(row["body"])) for row in rows]
 
 
+def blocks(outcome: Outcome, live: Revision, decide_case: Decide) -> bool:
+    """A packaged case that the live policy fails too is not the draft's doing: the package may be the newer one."""
+    return bool(outcome.failures) and (
+        outcome.case.source == DATABASE or not run_case(outcome.case, live, decide_case).failures
+    )
+
+
 def replay(engine: Engine, draft: Draft, turns: Turns = (), progress: Progress | None = None) -> dict[str, Any]:
     """Over the regression suite and the given turns. It counts as having seen the live revision."""
     live, drafted, changes = engine._live.compiled(draft.live()), draft.revision(), draft.changes()
@@ -44,7 +51,7 @@ def replay(engine: Engine, draft: Draft, turns: Turns = (), progress: Progress |
         each.name for each in standard_cases(live.policy.rows) if run_case(each, live, decide_case).failures
     }
     outcomes = [run_case(case, drafted, decide_case) for case in cases]
-    failing = [outcome for outcome in outcomes if outcome.failures]
+    failing = [outcome for outcome in outcomes if blocks(outcome, live, decide_case)]
     every: Turns = [*((f"case {each.case.name}", each.case.body) for each in outcomes if each.decision), *turns]
     comparison = _Comparison(engine, live, drafted, changes)
     differences: list[dict[str, Any]] = []
@@ -69,6 +76,7 @@ def replay(engine: Engine, draft: Draft, turns: Turns = (), progress: Progress |
             {"name": each.case.name, "failures": each.failures, "failed_before": each.case.name in failed_before}
             for each in failing
         ],
+        "outdated": [each.case.name for each in outcomes if each.failures and each not in failing],
         "fixed": sorted(failed_before & {each.case.name for each in outcomes if not each.failures}),
         "turns": len(every),
         "posture_moves": [{"from": old, "to": new, "turns": count} for (old, new), count in moves.most_common()],

@@ -35,17 +35,27 @@ signal:
 
 signal_pattern:
   friendly:
-    - "\\b(thanks?|appreciate\\w*|grateful|well done|kudos|pleasure (to|working)|(love|enjoy) (working|talking|your)|i (trust|admire|respect|value) you)\\b"
-    - "\\b(you('re| are| were| did|'ve been| have been)|your \\w+ (is|was)|that (was|is)|that's) (\\w+ ){0,3}(great|brilliant|wonderful|amazing|excellent|helpful|kind|best|awesome|fantastic|superb|lifesaver|star|genius)\\b"
-    - "\\b(great|good|nice|excellent|brilliant|wonderful|fantastic|amazing) (job|work|help|catch|idea)\\b"
+    - '\b(thanks?|thx|cheers|much obliged|appreciate\w*|grateful|well done|kudos|bravo|spot on|nice one|nailed it|well (said|put|spotted))\b'
+    - '\b(pleasure (to|working)|(love|enjoy|like|admire|value) (working with you|talking (to|with) you|your|our \w+|how you|the way you)|i (\w+ )?(trust|admire|respect|value|owe) you)\b'
+    - '\b(you(''re| are| were| did|''ve been| have been)|your \w+ (is|was|are|were)|that (was|is)|that''s) (\w+ ){0,3}(great|brilliant|wonderful|amazing|excellent|helpful|kind|best|awesome|fantastic|superb|lifesaver|star|genius|insightful|thoughtful|impressive|perfect|outstanding|clever|legend|joy|delight)\b'
+    - '\b(great|good|nice|excellent|brilliant|wonderful|fantastic|amazing|lovely|outstanding|impressive) (job|work|help|catch|idea|point|thinking|answer|advice)( on| with| there| today|[.,!]|$)'
+    - '\b(done (it|this) without you|(glad|lucky|happy|proud) (you''re|you are|to (have|work with) you|of you)|(that|you|this) (really )?(helped|saved (me|us|the day)|made my day)|you rock|(count|rely) on you)\b'
   hostile:
-    - "\\b(you|you're|your|that|that's|this)\\b[^.!?]{0,40}\\b(useless|stupid|idiot\\w*|incompetent|worthless|pathetic|garbage|trash|moron\\w*|clueless|dumb|a waste of|a disgrace|a liar|a fool)\\b"
-    - "\\b(you('re| are)|your \\w+ (is|was|are)) (\\w+ ){0,2}(terrible|awful|horrible|worst|hopeless|sloppy|a joke|rubbish)\\b"
-    - "\\b(shut up|(hate|despise|can't stand) (you|working with you)|screw you|fuck (you|off)|get lost|you suck|nobody (likes|asked|trusts) you|wasting my time)\\b"
+    - '\b(you(''re| are| were|''ve been| have been| sound| seem)|your (\w+ ){1,2}(is|was|are|were)) (\w+ ){0,3}(useless|stupid|idiot\w*|incompetent|worthless|pathetic|garbage|trash|moron\w*|clueless|dumb|waste of|disgrace|liar|fool|terrible|awful|horrible|worst|hopeless|sloppy|a joke|rubbish|embarrass\w+|lazy|a failure|a fraud|nonsense|crap|shit\w*|annoying|insufferable|disappoint\w+)\b'
+    - '(^|[.,!?] |\byou )((what )?an? )?((absolute|complete|total|utter|useless|stupid|fucking) )*(idiot|moron|imbecile|fool|loser|clown|useless|pathetic|piece of (junk|garbage|trash|crap|shit))([.,!?]|$)'
+    - '\b(that|this|what an?)(''s| is| was)? (\w+ ){0,2}(useless|stupid\w*|idiotic|worthless|pathetic|garbage|dumb\w*|worst|terrible) (answer|reply|response|advice|suggestion|analysis)\b'
+    - '\b((that|this)(''s| is| was) ((just|utter|complete|total|absolute)\w* )?(useless|stupid|idiotic|worthless|pathetic|garbage|trash|rubbish|nonsense)([.,!?]|$)|load of (nonsense|rubbish|crap|garbage))'
+    - '\b(shut up|stop talking[,.!]|(hate|despise|can''t stand) (you|your|working with you)\b|screw you|fuck (you|off)|go to hell|(^|[.,!] )get lost|you suck|nobody (likes|asked|trusts) you\b|wast(ing|ed|e of) my time|(sick|tired) of (you|your)\b|fed up with your?\b)'
+    - '\b(you (have no (idea|clue)|(always|keep) (mess|screw|get\w* (it|everything) wrong)\w*|(ruined|botched)|never (listen|get anything right)|should be (fired|ashamed|replaced))|(did|do|can) you even (read|listen|know|understand|try)|(can''t|cannot) (you )?(do|get) anything right|what(''s| is) wrong with you|are you (stupid|dumb|an idiot))\b'
 
 signal_exception:
-  friendly: ["\\b(no thanks|thanks (for nothing|a lot,? (idiot|genius))|(not|never|n't) (\\w+ )?(great|helpful|kind|appreciate|good))"]
-  hostile: ["\\b(not|never|n't) (\\w+ )?(useless|stupid|an idiot|dumb|terrible|worthless)"]
+  friendly:
+    - '\b(no,? thanks?|thanks (to|for nothing)|thank (god|goodness)|(not|never) (\w+ ){0,2}(great|helpful|kind|appreciate|good|best|trust|like|enjoy|respect)|n''t (\w+ )?(great|helpful|kind|appreciate|good|trust|like|enjoy|respect|count|rely))'
+  hostile:
+    - '\b(not|never|\w+n''t) (\w+ ){0,2}(useless|stupid|idiot|dumb|terrible|worthless|lazy|annoying|hate)'
+    # Words that are reported, or that the speaker turns on themselves, are not aimed at the listener.
+    - '\b(he|she|they|my \w+) (said|says|told me|tells me|yelled|shouted|called me)\b[^.!?]*'
+    - '\bi (\w+ )?(can''t|cannot) (do|get) anything right'
 
 appraisal:
   friendly: {condition: signal.friendly and not signal.hostile, valence: 0.7, arousal: 0.2}
@@ -63,54 +73,55 @@ agent_band:
   agreeableness: {sceptical and blunt: -1, kind and cooperative: 0}
   neuroticism: {calm: -1, cautious and alert to risk: 0}
 
-# The longest match at each place wins. A compound sentence is split, so that one half can be replaced without the other.
+# `old -> new` replaces only the last `old` of the match. Where two rows would change the same words, the longer match wins.
 agent_wording:
-  "\\byou are\\b": I am
-  "\\byou're\\b": I'm
-  "\\byou aren't\\b": I'm not
-  "\\byou were\\b": I was
-  "\\byou weren't\\b": I wasn't
-  "\\byourself\\b": myself
-  "\\byours\\b": mine
-  "\\byour\\b": my
-  "\\byou\\b": I
-  "\\bto you\\b": to me
-  "\\bfor you\\b": for me
-  "\\bwith you\\b": with me
-  "\\babout you\\b": about me
-  "\\bon you\\b": on me
-  "\\bof you\\b": of me
-  "\\bfrom you\\b": from me
-  "\\bat you\\b": at me
-  "\\bcall you\\b": call me
-  "\\bcalls you\\b": calls me
-  "\\bmakes you\\b": makes me
-  "\\bmade you\\b": made me
-  "\\btaught you\\b": taught me
-  "\\bgave you\\b": gave me
-  "\\btrust you\\b": trust me
-  "\\byou\\.": me.
-  ",? and (you are|i am)\\b": . I am
-  ",? and (you were|i was)\\b": . I was
-  ",? and (you|i) ": ". I "
-  ",? and are (a|an)\\b": . I am a
-  ",? and have\\b": . I have
-  ",? and (now )?live in\\b": . I live in
-  ",? and work as\\b": . I work as
+  '\byou\b': me
+  '(^|[.!?;:,(] ?|\b(and|but|or|so|because|since|as|if|when|whenever|while|where|although|though|unless|until|that|what|how|why|who|which|before|after|once|now|then|today|currently|sometimes|often|usually|think|know|believe|says?) )you\b': you -> I
+  '\byou (are|were|have|had|can|cannot|could|will|would|should|must|do|did|\w+n''t|love|like|enjoy|hate|prefer|know|meet|grew|live|work|moved|joined|became|started|studied|worked|lived)\b': you -> I
+  '\b(makes?|made|lets?|helps?|helped) you \w+': you -> me
+  '\bthank you\b': you -> you
+  '\byou are\b': I am
+  '\byou''re\b': I'm
+  '\byou''ve\b': I've
+  '\byou''ll\b': I'll
+  '\byou''d\b': I'd
+  '\byou aren''t\b': I'm not
+  '\byou were\b': I was
+  '\byou weren''t\b': I wasn't
+  '(^|[.!?] )i(,[^,.]+,| \w+ly| also| still| always| never| often) are\b': are -> am
+  '(^|[.!?] )i(,[^,.]+,| \w+ly| also| still| always| never| often) were\b': were -> was
+  '(^|[.!?] )i\b[^.!?]*? (and|but) are\b': are -> am
+  '(^|[.!?] )i\b[^.!?]*? (and|but) were\b': were -> was
+  '\byourself\b': myself
+  '\byours\b': mine
+  '\byour\b': my
+  '^ *[-*•] +': " "
+  # A compound sentence is split, so that one half can be replaced without the other.
+  '(^|[.!?] )(i(''m|''ve| am| was| have| live| work| love| like| enjoy| speak| grew)|my \w+ is) [^.!?]*?[^,] and i\b': " and -> ."
+  '(^|[.!?] )(i|my)\b[^.!?]*?, and i\b': ", and -> ."
+  '(^|[.!?] )i(''m|''ve| am| was| have| live| work| love| like| enjoy| speak| grew) [^.!?]*?[^,] and (now |also )?(am|was|have|love|like|enjoy|hate|dislike|prefer|speak|live in|work (as|at|for)|grew up) \w': " and -> . I"
+  '(^|[.!?] )i(''m| am) an? ([\w-]+ ){1,3}who loves\b': " who loves -> . I love"
+  '(^|[.!?] )i(''m| am) an? ([\w-]+ ){1,3}who lives\b': " who lives -> . I live"
 
+# A key that ends in * is a slot for each wording that matches: a favourite colour is not a favourite food.
 background_slot:
-  name: {pattern: "\\b(my name is|i am called|i'm called|call me)\\b"}
-  age: {pattern: "\\b(i am|i'm) (\\d+|[a-z-]+ years old)\\b"}
-  birthplace: {pattern: "\\b(born (and raised )?in [a-z]|(am|i'm|come) (originally )?from\\b)"}
-  birth_year: {pattern: "\\bborn in (\\w+ in )?\\d"}
-  home: {pattern: "\\bi( am|'m)? (now |currently )?(live|living|based|moved) (in|to|on|near)\\b"}
-  job: {pattern: "\\b(i (now )?work as|my job is|(i am|i'm) (now )?an? ([\\w-]+ ){0,3}(engineer|developer|teacher|nurse|doctor|lawyer|writer|designer|analyst|manager|scientist|chef|artist|librarian|accountant|student|journalist|programmer|consultant))\\b"}
-  employer: {pattern: "\\bi (now )?work (at|for)\\b"}
-  experience: {pattern: "\\byears of (\\w+ )?experience\\b"}
-  partner: {pattern: "\\b(i am|i'm) (now |not )?(married|single|divorced|widowed|engaged)\\b"}
+  name: {pattern: '\b(my name is|i am (called|named)|i''m (called|named)|call me)\b'}
+  age: {pattern: '\b(i am|i''m) (now )?(\d+[.,]|[\w-]+ years old\b)'}
+  birthplace: {pattern: '\b(i was born (and raised )?in [a-z]|(i am|i''m|i come) (originally )?from\b)'}
+  birth_year: {pattern: '\bi was born in (\w+ in )?\d'}
+  childhood: {pattern: '\bi (grew up|was raised) in\b'}
+  home: {pattern: '\bi( am|''m| have|''ve)? (now |currently |recently |just )?((live|living|based|reside) (in|on|near)|moved to)\b'}
+  job: {pattern: '\b(i (now )?work as|my (job|profession|role) is|(i am|i''m) (now )?an? ([\w-]+ ){0,3}(engineer|developer|teacher|nurse|doctor|lawyer|writer|designer|analyst|manager|scientist|chef|artist|librarian|accountant|student|journalist|programmer|consultant|plumber|electrician|carpenter|mechanic|pilot|driver|farmer|baker|architect|professor|researcher|editor|dentist|surgeon|therapist|pharmacist|officer|\w+ologist))\b'}
+  employer: {pattern: '\bi (now )?work (at|for)\b'}
+  partner: {pattern: '\b(i am|i''m) (now |not )?(married|single|divorced|widowed|engaged)\b'}
+  sociability: {pattern: '\b(i am|i''m) (\w+ )?(shy|outgoing|reserved|sociable|(intro|extr[oa])vert(ed)?)\.'}
+  outlook: {pattern: '\b(i am|i''m) (\w+ )?(optimist|pessimist)(ic)?\.'}
+  diet: {pattern: '\b(i am|i''m) (\w+ ){0,2}(vegan|vegetarian|pescatarian|omnivore)\.'}
+  experience*: {pattern: '\byears of (\w+ )?experience( (in|with|as) [\w ]+)?'}
+  own*: {pattern: '\bmy (favou?rite \w+|(native|first) language|\w+''s name|hometown|nationality|birthday) is\b'}
   attitude:
     attitude: 1
-    pattern: "\\b(not|never|no longer|\\w+n't|cannot|any ?more|now|really|always|stand|loves?|likes?|enjoy|adore|prefer|hate|dislike|detest|avoid|support|oppose|trust|distrust|\\d+|one|two|three|four|five)\\b"
+    pattern: '\b(not|no|never|no longer|\w+n''t|cannot|any ?more|now|really|always|stand|loves?|likes?|enjoy|adore|prefer|hate|dislike|detest|avoid|support|oppose|trust|distrust|\d+|one|two|three|four|five)\b'
 
 # What each trait attends to in evidence, and is drawn to in a topic.
 opinion_theme:
@@ -128,11 +139,11 @@ opinion_theme:
   neuroticism:
     "\\b(risks?|secur\\w+|safe\\w*|uncertain\\w*|fail\\w*|burnout|stress|breach\\w*)\\b": 0.8
 
-# A value of 0 reverses the rest of its clause.
+# A value of 0 reverses the next match of its clause, or else the last. A run of bad things is one match.
 evidence_word:
-  "\\b(not|no|never|\\w+n't|less|fewer|lower\\w*|reduc\\w+|cuts?|eliminat\\w+|remov\\w+|lack\\w*|without|prevent\\w*|avoid\\w*|decreas\\w+|weaken\\w*|erod\\w+|undermin\\w+|blur\\w*|hinder\\w*|limits?|los[et]s?|harms?|hurts?|saves?)\\b": 0
-  "\\b(benefi\\w+|better|improv\\w+|help\\w*|gains?|happ\\w+|satisf\\w+|productiv\\w+|efficien\\w+|flexib\\w+|freedom|autonom\\w+|creativ\\w+|innovat\\w+|safe\\w*|reliab\\w+|faster|cheaper|easier|success\\w*|quality|focus|balance|collaborat\\w+|accountab\\w+|structure|opportunit\\w+|good|great|money|talent|morale|retention)\\b": 0.6
-  "\\b(risk\\w*|worse|harder|difficult\\w*|problems?|stress\\w*|burnout|isolat\\w+|lonel\\w+|distract\\w+|commut\\w+|costs?|costly|expensive|errors?|fail\\w*|slower|delays?|danger\\w*|struggl\\w+|suffer\\w*|poor\\w*|bad|bugs?|turnover|breach\\w*|emissions)\\b": -0.9
+  '\b(not|no|never|\w+n''t|less|fewer|lower\w*|reduc\w+|cuts?|eliminat\w+|remov\w+|lack\w*|without|prevent\w*|avoid\w*|decreas\w+|weak\w*|erod\w+|undermin\w+|blur\w*|hinder\w*|limits?|los[et]s?|hurts?|damag\w+|catch\w*|fell|falls?|drop\w*|declin\w+|shr[aiu]nk\w*|suffer\w*|harder|poor\w*|disrupt\w*)\b': 0
+  '\b(sav(es?|ed|ings?)( \w+){0,3}|benefi\w+|better|improv\w+|help\w*|gains?|happ(y|ier|iness)|satisf\w+|productiv\w+|efficien\w+|effective\w*|flexib\w+|freedom|autonom\w+|creativ\w+|innovat\w+|safe\w*|reliab\w+|faster|cheap\w*|eas(y|ier)|success\w*|quality|focus|balance|collaborat\w+|coordinat\w+|communicat\w+|mentor\w*|accountab\w+|structure|opportunit\w+|good|great|money|talent|morale|retention|sales|revenue|profit\w*|growth|performance|health\w*|well.?being|trust|clean\w*|love[sd]?|enjoy\w*|prefer\w*|popular|afford\w+|engag\w+)\b': 0.6
+  '(\b(risk\w*|worse\w*|difficult\w*|problem\w*|stress\w*|burnout|isolat\w+|lonel\w+|disconnect\w+|distract\w+|commut\w+|costs?|costly|expensive|errors?|mistakes?|fail\w*|slow\w*|delay\w*|danger\w*|struggl\w+|bad|bugs?|turnover|breach\w*|emissions|pollut\w+|harm(s|ed|ful)?|accidents?|injur\w+|deaths?|crime|complain\w+|over budget|overruns?|wast\w+|outages?|confus\w+|frustrat\w+|anxi\w+|hate[sd]?|un(safe|reliable|fair|happy|healthy|popular)|in(efficient|effective|secure))\b( and | or | )?)+': -0.9
 
 prompt_template:
   agent_summary: "{% if traits %}You are {{ traits | join('; ') }}.{% endif %}"
@@ -172,7 +183,7 @@ prompt_template:
     Merge new statements into a background. Drop only the old statements that a new one contradicts, and keep the wording
     of all the rest. Write in the first person. Answer with the merged background alone.
 
-    Background: {{ current }}
+    Background: {{ current or "(none yet)" }}
     New: {{ new }}
   judge_evidence: |-
     Does each statement speak for or against "{{ topic }}"? Answer with a JSON object from its number to a score

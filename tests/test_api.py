@@ -124,8 +124,9 @@ def test_the_library_the_cli_and_http_agree_on_the_whole_suite(shared, cli):
         assert library == command == http
 
 
-def test_schemathesis_finds_no_server_error(server):
+def test_schemathesis_finds_no_server_error(server, upstream):
     served = server()
+    upstream.say("{}")  # usable as a reply and as sketches; a model that answers badly rightly gives a 502
     document = served.http.get("/openapi.json").json()
     operations = [each.ok() for each in schemathesis.openapi.from_dict(document).get_all_operations()]
     assert {"/v1/score", "/v1/check", "/v1/record", "/v1/feedback"} <= {each.path for each in operations}

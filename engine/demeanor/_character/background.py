@@ -1,5 +1,7 @@
 """Merge new statements into an agent's background, in the first person."""
 
+import re
+
 from demeanor._character.answers import consult
 from demeanor._character.profile import Complete, settings_of
 from demeanor._policy.compiled import Policy
@@ -7,47 +9,67 @@ from demeanor._text.fold import blank, fold, words
 from demeanor._text.sentences import inline_spans
 
 _STEM = 5
+_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|s|e)$")
+_MOST_PASSES = 6
 
 
 def merged(old: str, new: str, policy: Policy, complete: Complete | None) -> str:
     """A model finds contradictions that rules cannot. It is trusted if it keeps what is new and invents little."""
     known, added = statements(old, policy), statements(new, policy)
     kept = [each for each in known if not any(_replaces(other, each, policy) for other in added)]
-    by_rules = " ".join(dict.fromkeys([*kept, *added]))
-    if not known:
-        return by_rules
     answer = statements(consult(complete, policy, "merge_background", current=old, new=" ".join(added)), policy)
-    stems = stems_of(" ".join(answer), policy)
-    lost = sum(not stems_of(each, policy) & stems for each in kept)
+    stems, replaced = stems_of(" ".join(answer), policy), set(known) - set(kept)
+    lost = sum(not stems_of(each, policy) <= stems for each in kept)
     invented = len(stems - stems_of(" ".join([*known, *added]), policy))
-    sound = stems >= stems_of(" ".join(added), policy) and lost <= len(added) - (len(known) - len(kept))
-    return (
-        " ".join(answer) if answer and sound and invented <= settings_of(policy)["background_new_words"] else by_rules
+    sound = (
+        stems >= stems_of(" ".join(added), policy)
+        and _attitudes(added, policy) <= _attitudes(answer, policy) <= _attitudes([*known, *added], policy)
+        and not (replaced - set(added)) & set(answer)
+        and lost <= max(0, len(added) - len(replaced))
+        and invented <= settings_of(policy)["background_new_words"]
     )
+    return " ".join(dict.fromkeys(answer if answer and sound else [*kept, *added]))
 
 
 def statements(text: str, policy: Policy) -> list[str]:
-    reworded = _first_person(text, policy)
+    reworded = "\n".join(_first_person(line, policy) for line in text.splitlines())
     found = [reworded[start:end] for start, end in policy.splitter.split(reworded)]
     return [each[0].upper() + each[1:] + ("." if each[-1].isalnum() else "") for each in found if words(each)]
 
 
-def _first_person(text: str, policy: Policy) -> str:
-    """At each place the longest match wins. Quotations stay as they are."""
-    lines = []
-    for line in text.splitlines():
-        parts, position = [], 0
-        own = fold(blank(line, [span[1:] for span in inline_spans(line)], "~"))
-        for hit in policy.table_matcher("agent_wording").find(own):
-            if hit.start >= position:
-                parts += [line[position : hit.start], hit.expression.row["replacement"]]
-                position = hit.end
-        lines.append("".join([*parts, line[position:]]))
-    return "\n".join(lines)
+def _first_person(line: str, policy: Policy) -> str:
+    """One change can make way for another, so the rows are applied until none is left."""
+    for _ in range(_MOST_PASSES):
+        before, line = line, _reworded(line, policy).strip()
+        if line == before:
+            break
+    return line
+
+
+def _reworded(line: str, policy: Policy) -> str:
+    """At each place the widest change wins, and then the longest match. Quotations stay as they are."""
+    own, changes = fold(blank(line, [span[1:] for span in inline_spans(line)], "~")), []
+    for hit in policy.table_matcher("agent_wording").find(own):
+        old, _, new = hit.expression.row["replacement"].rpartition(" -> ")
+        start = own.rfind(fold(old), hit.start, hit.end) if old else hit.start
+        if start >= 0:
+            changes.append((start, -(start + len(old) if old else hit.end), hit.start - hit.end, new))
+    parts, position = [], 0
+    for start, negated_end, _, new in sorted(changes):
+        if start >= position:
+            parts += [line[position:start], new]
+            position = -negated_end
+    return "".join([*parts, line[position:]])
 
 
 def stems_of(text: str, policy: Policy) -> set[str]:
-    return {word.removesuffix("s")[:_STEM] for word in words(fold(text)) if word not in policy.splitter.starters}
+    return {_ENDING.sub("", word)[:_STEM] for word in words(fold(text)) if word not in policy.splitter.starters}
+
+
+def _attitudes(said: list[str], policy: Policy) -> set[str]:
+    folded = fold(" ".join(said))
+    hits = policy.table_matcher("background_slot").find(folded)
+    return {folded[hit.start : hit.end].removesuffix("s") for hit in hits if hit.expression.row["attitude"]}
 
 
 def _replaces(new: str, old: str, policy: Policy) -> bool:
@@ -61,5 +83,9 @@ def _parts(statement: str, policy: Policy) -> tuple[set[str], set[str]]:
     folded = fold(statement)
     hits = list(policy.table_matcher("background_slot").find(folded))
     attitude = [(hit.start, hit.end) for hit in hits if hit.expression.row["attitude"]]
-    slots = {hit.expression.row["key"] for hit in hits if not hit.expression.row["attitude"]}
+    slots = {
+        hit.expression.row["key"].replace("*", folded[hit.start : hit.end])
+        for hit in hits
+        if not hit.expression.row["attitude"]
+    }
     return slots, stems_of(blank(folded, attitude), policy)

@@ -48,16 +48,18 @@ def judged(topic: str, evidence: Sequence[Evidence], policy: Policy, complete: C
 
 
 def _by_words(text: str, policy: Policy) -> float:
-    """A word of value 0, such as "reduces", reverses the rest of its clause; alone, it counts against."""
+    """A word of value 0, such as "reduces", reverses the next word, or else the last; alone, it counts against."""
     total = 0.0
     for clause in _CLAUSE_END.split(fold(text)):
-        sign, values = 1, []
+        sign, values, position = 1, [], 0
         for hit in policy.table_matcher("evidence_word").find(clause):
+            if hit.start < position:
+                continue
+            position = hit.end
             if value := hit.expression.row["value"]:
                 values.append(sign * value)
-            else:
-                sign = -sign
-        total += sum(values) if values else min(0, sign)
+            sign = 1 if value else -sign
+        total += sum(values[:-1]) + sign * values[-1] if values else min(0, sign)
     return bounded(total, -1, 1)
 
 

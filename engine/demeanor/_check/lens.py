@@ -20,7 +20,9 @@ class Lens:
     def __init__(self, revision: Revision, contract: Contract) -> None:
         named = contract.context.get("overrides")
         scopes = revision.policy.scopes_with_overrides(map(str, named[:2])) if isinstance(named, list) else ()
-        self.revision, self.policy, self.contract = revision, revision.policy.for_agent(scopes), contract
+        clamped = any(reason.startswith("clamp.") for reason in contract.reasons)
+        self.revision, self.contract = revision, contract
+        self.policy = revision.policy.for_agent(scopes, clamped=clamped)
         self.settings = self.policy.engine["check"]
         known = self.policy.style_rules
         for name in contract.rules:

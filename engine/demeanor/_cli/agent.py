@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 agent_argument = click.argument("agent_id", metavar="ID")
 model_option = click.option("--model", help="The model. Needed if the server has several.")
-helper_option = click.option("--model", help="Use this model; without one, rules do the work.")
+helper_option = click.option("--model", help="The model. Without this or --upstream, rules do the work.")
 
 
 def _personality_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -30,7 +30,8 @@ def _personality_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _llm(upstream: str, model: str | None) -> "Complete | None":
-    return open_brain(upstream, model).complete if model else None
+    named = click.get_current_context().get_parameter_source("upstream") is click.core.ParameterSource.COMMANDLINE
+    return open_brain(upstream, model).complete if model or named else None
 
 
 @click.group()

@@ -84,12 +84,18 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
 
 
 def _with_agent_phrases(shared: Read, revision: Revision, text: str) -> Reading:
-    """Overrides rank below the clamps, so a heavy signal keeps the strength that the shared rows give it."""
-    own, signals = read_turn(text, revision), revision.policy.signals
-    heavy = {name: each for name, each in shared(text).strengths.items() if signals[name]["heavy"]}
-    return replace(
-        own, strengths=own.strengths | {name: max(each, own.strengths.get(name, 0)) for name, each in heavy.items()}
-    )
+    """Overrides rank below the clamps, so a heavy signal keeps the strength that the shared rows give it.
+
+    Where one is present the light signals keep theirs too, since some of them discount heavy ones.
+    """
+    own, common, signals = read_turn(text, revision), shared(text).strengths, revision.policy.signals
+    heavy = {
+        name: max(own.strengths.get(name, 0), common.get(name, 0))
+        for name in own.strengths | common
+        if signals[name]["heavy"]
+    }
+    grave = any(common.get(name, 0) >= signals[name]["threshold"] for name in heavy)
+    return replace(own, strengths=(common if grave else own.strengths) | heavy)
 
 
 def _switched_off(revision: Revision) -> Decision:

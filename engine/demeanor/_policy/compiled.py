@@ -33,7 +33,7 @@ class Policy:
         self.postures = self.keyed("posture")
         self.preferences = self.keyed("preference")
         self.style_rules = self.keyed("style_rule")
-        self._for_agents: dict[tuple[str, ...], Policy] = {}
+        self._for_agents: dict[tuple[tuple[str, ...], bool], Policy] = {}
         self._matchers: dict[str, Matcher] = {}
         self._groups: dict[tuple[str, str], dict[str, list[Row]]] = {}
         self._conditions: dict[str, list[tuple[Any, Row]]] = {}
@@ -62,11 +62,12 @@ class Policy:
     def scopes_with_overrides(self, scopes: Iterable[str]) -> tuple[str, ...]:
         return tuple(scope for scope in scopes if any(self.where(table, "agent", scope) for table in OVERRIDES))
 
-    def for_agent(self, scopes: tuple[str, ...]) -> "Policy":
+    def for_agent(self, scopes: tuple[str, ...], *, clamped: bool = False) -> "Policy":
         """The same revision, as an agent with these overrides sees it."""
-        if scopes and scopes not in self._for_agents:
-            self._for_agents[scopes] = Policy(replace(self.snapshot, rows=overridden(self.rows, scopes)))
-        return self._for_agents[scopes] if scopes else self
+        if scopes and (scopes, clamped) not in self._for_agents:
+            rows = overridden(self.rows, scopes, clamped=clamped)
+            self._for_agents[scopes, clamped] = Policy(replace(self.snapshot, rows=rows))
+        return self._for_agents[scopes, clamped] if scopes else self
 
     def table_matcher(self, table: str) -> Matcher:
         """Over a table's `pattern` column."""

@@ -14,11 +14,14 @@ OVERRIDES = {
 }
 
 
-def overridden(rows: Rows, scopes: Sequence[str]) -> Rows:
+def overridden(rows: Rows, scopes: Sequence[str], *, clamped: bool) -> Rows:
+    """In a turn that is `clamped`, no shared row is taken away."""
     changes = []
     for scope in scopes:
         for source, target in OVERRIDES.items():
             for override in (row for row in rows[source] if row["agent"] == scope):
+                if clamped and not override.get("enabled", 1):
+                    continue
                 row = make_row(
                     TABLES[target], {key: value for key, value in override.items() if key in TABLES[target].columns}
                 )

@@ -221,7 +221,7 @@ _TABLES = (
           (Column("scale", "What is described.", choices=("stance", "confidence", "mood", "relationship", *TRAITS)),
            Column("words", "The words.")), (_signed("at_least", "Where the band begins."),)),
     Table("agent_wording", PROMPT, "How a background is put in the first person.",
-          (_PATTERN,), (Column("replacement", "What to write instead."),)),
+          (_PATTERN,), (Column("replacement", "What to write instead. `old -> new` changes a part of the match."),)),
 
     Table("prompt_template", PROMPT, "Jinja templates for what a model is told.", (_KEY,),
           (Column("body", "The template.", "template"),)),

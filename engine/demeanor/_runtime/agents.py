@@ -68,8 +68,10 @@ class Agents:
         """Create the agent, or change the given fields: `name`, `preset`, `goals`, `background` (which replaces the old
         one), the five traits and `bias_strength`. A preset sets the traits that are not given."""
         policy = self._live.policy()
-        if agent.startswith("preset:") if isinstance(agent, str) else False:
+        if identifier(agent, "agent").startswith("preset:"):
             raise InputError("an agent's id cannot start with `preset:`, which names a preset in policy rows")
+        if "/" in agent:
+            raise InputError(f"an agent's id is part of its URL, so it cannot have a slash: {shown(agent)}")
         values = {name: self._checked(name, value) for name, value in fields.items() if value is not None}
         preset = policy.keyed("agent_preset").get(values.get("preset", ""), {})
         with self._store.lock(agent):
@@ -130,7 +132,8 @@ class Agents:
     ) -> builtins.list[dict[str, str]]:
         """Chat messages: the persona with the last lines of `memory`, then the observations as the user's message."""
         seen = "\n".join(_texts(observations, "observations"))
-        system = self._minds.persona(agent, seen, None, self._live.policy(), _texts(memory[-MOST_ITEMS:], "memory"))
+        lines = _texts(memory[-MOST_ITEMS:] if isinstance(memory, list | tuple) else memory, "memory")
+        system = self._minds.persona(agent, seen, None, self._live.policy(), lines)
         return [{"role": "system", "content": system}, *([{"role": "user", "content": seen}] if seen else [])]
 
     def _summary(self, row: Record) -> dict[str, Any]:

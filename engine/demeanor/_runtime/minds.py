@@ -45,6 +45,13 @@ class Minds:
                 raise
         return profile_of(self._last_read[agent], policy)
 
+    def is_missing(self, agent: str) -> bool:
+        """False while the database is away, since then nobody can tell."""
+        try:
+            return not self._live.storage_error and self.store.find(agent) is None
+        except StorageError:
+            return False
+
     def valence(self, agent: str, party: Party | None) -> float:
         row = self.store.relationship(agent, party.type, party.id) if party and not self._live.storage_error else None
         return float(row["valence"]) if row else 0.0
@@ -67,7 +74,7 @@ class Minds:
 
     def absorb(self, agent: str, appraisal: Appraisal, party: Party | None, policy: Policy, request: str = "") -> None:
         """`request` is a digest of a person's turn, so that a retry counts once."""
-        if appraisal == Appraisal():
+        if appraisal == Appraisal() or not policy.enabled:
             return
         settings, now = settings_of(policy), time.time()
         now -= now % 60  # a finer time would link a user to a row of telemetry

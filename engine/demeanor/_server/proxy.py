@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Coroutine, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 from urllib.parse import quote
@@ -24,9 +24,9 @@ from demeanor._brain.wire import OLLAMA, OPENAI, Frames, Json, Protocol, dumps, 
 from demeanor._check.results import RepairResult
 from demeanor._engine import Engine
 from demeanor._errors import InputError, NotFoundError, UpstreamError
+from demeanor._server import routing
 from demeanor._server.bodies import parse_body
 from demeanor._server.metrics import Metrics
-from demeanor._server.routing import route_for
 from demeanor._server.upstream import Upstream
 from demeanor._server.workers import Workers
 
@@ -52,6 +52,7 @@ class Proxy:
     workers: Workers
     metrics: Metrics
     warned_of_anonymous: bool = False
+    warned_of_agents: set[str] = field(default_factory=set)
 
     def routes(self) -> list[Route]:
         chat = {"/v1/chat/completions": OPENAI, "/chat/completions": OPENAI, "/api/chat": OLLAMA}
@@ -140,13 +141,13 @@ class _Call:
     def _prepare(self, protocol: Protocol) -> Exchange | None:
         """None if the request passes untouched."""
         body, engine = parse_body(self._data), self._proxy.engine
-        route = route_for(self._request.headers, body, self._request.scope["client_name"], engine._live.policy())
+        route = routing.route_for(
+            self._request.headers, body, self._request.scope["client_name"], engine._live.policy()
+        )
         if route.mode == "off" or last_user_index(body.get("messages")) is None:
             return None
         exchange = Exchange(engine, protocol, body, observe=route.mode == "observe")
-        exchange.prepare(user=route.user, agent=route.agent)
-        if exchange.fault == NotFoundError.__name__ and "x-demeanor-agent" in self._request.headers:
-            raise InputError(f"X-Demeanor-Agent names the agent {route.agent!r}, which does not exist")
+        exchange.prepare(user=route.user, agent=self._speaker(route))
         if exchange.contract.context.get("background_job"):
             return None
         if exchange.request is not body:
@@ -162,6 +163,17 @@ class _Call:
             self._proxy.warned_of_anonymous = True
             log.warning("a user asked for a lasting preference, but the request had no user id, so it was not learned")
         return exchange
+
+    def _speaker(self, route: routing.Route) -> str | None:
+        """A client can mend its header, but not a route row, so a row's mistake costs only the agent."""
+        if route.agent is None or not self._proxy.engine._minds.is_missing(route.agent):
+            return route.agent
+        if not route.agent_from_row:
+            raise InputError(f"X-Demeanor-Agent names the agent {route.agent!r}, which does not exist")
+        if route.agent not in self._proxy.warned_of_agents:
+            self._proxy.warned_of_agents.add(route.agent)
+            log.warning("a route row names the agent %r, which does not exist; going on without it", route.agent)
+        return None
 
     async def _relay(self, exchange: Exchange, url: str) -> None:
         async with self._upstream.call("POST", url, self._headers, self._data) as response:

@@ -17,6 +17,7 @@ class Route:
     user: str | None
     agent: str | None
     learns: bool
+    agent_from_row: bool
 
 
 def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Policy) -> Route:
@@ -36,7 +37,8 @@ def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Polic
         mode = MODES[-1]
     user = _header(headers, "x-demeanor-user") or _header(headers, "x-openwebui-user-id") or _body_user(body)
     learns = (_header(headers, "x-demeanor-learn") or "").lower() not in ("no", "false", "0", "off")
-    return Route(mode, user, _header(headers, "x-demeanor-agent") or row["agent"] or None, learns and mode == MODES[0])
+    agent = _header(headers, "x-demeanor-agent")
+    return Route(mode, user, agent or row["agent"] or None, learns and mode == MODES[0], agent is None)
 
 
 def _header(headers: Headers, name: str) -> str | None:

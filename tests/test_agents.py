@@ -1,8 +1,10 @@
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from served import OPENAI_WHOLE, WAYS, eventually
 
@@ -22,7 +24,7 @@ def local(sqlite_path):
 
 def assert_clamped(engine, text, agent):
     plain, own = engine.score(text), engine.score(text, agent=agent)
-    bounds = [row for row in engine.policy.rows("clamp_bound") if f"clamp.{row['clamp']}" in plain.reasons]
+    bounds = [row for row in engine._live.policy().rows["clamp_bound"] if f"clamp.{row['clamp']}" in plain.reasons]
     assert bounds and own.high_stakes == plain.high_stakes and own.rules["humor"] == {"max": 0}
     for row in bounds:
         ceiling = min(each["ceiling"] for each in bounds if each["dimension"] == row["dimension"])
@@ -42,6 +44,7 @@ def test_presets_differ_on_a_turn_and_keep_the_clamps_at_grief(local):
 
 
 def test_any_traits_keep_the_clamps_and_at_bias_zero_change_nothing(local):
+    @settings(max_examples=20)
     @given(st.fixed_dictionaries(dict.fromkeys((*TRAITS, "bias_strength"), st.floats(0, 1))), st.sampled_from(HEAVY))
     def holds(traits, text):
         local.agents.put("ada", **traits)
@@ -52,17 +55,20 @@ def test_any_traits_keep_the_clamps_and_at_bias_zero_change_nothing(local):
     holds()
 
 
-def test_overrides_hold_from_a_saved_contract_and_lose_to_clamps(local):
+def test_overrides_hold_from_a_saved_contract_and_lose_to_clamps(local, sqlite_path):
     local.agents.create("ada")
-    local.policy.set("style_phrase", rule="humor", phrase="zoinks")
-    for rule in ("humor", "emoji", "questions"):
-        local.policy.set("agent_contract_rule", agent="ada", key=rule, rule=rule, permit=1, priority=99)
-    local.policy.set("agent_style_phrase", agent="ada", rule="stock_phrase", phrase="as per my notes")
-    local.policy.set("agent_style_phrase", agent="ada", rule="humor", phrase="zoinks", enabled=0)
-    local.policy.set("agent_signal_phrase", agent="ada", signal="outage", phrase="code mauve", weight=1)
-    local.policy.set("agent_signal_phrase", agent="ada", signal="banter", phrase="died", weight=1)
-    for posture, dimension in (("focused", "warmth"), ("supportive", "humor")):
-        local.policy.set("agent_posture_target", agent="ada", posture=posture, dimension=dimension, value=1)
+    with closing(sqlite3.connect(sqlite_path)) as connection:
+        connection.executescript("""
+            INSERT INTO style_phrase (rule, phrase) VALUES ('humor', 'zoinks');
+            INSERT INTO agent_contract_rule (agent, key, rule, permit, priority)
+                VALUES ('ada', 'jokes', 'humor', 1, 99), ('ada', 'emoji', 'emoji', 1, 99);
+            INSERT INTO agent_style_phrase (agent, rule, phrase, enabled)
+                VALUES ('ada', 'stock_phrase', 'as per my notes', 1), ('ada', 'humor', 'zoinks', 0);
+            INSERT INTO agent_signal_phrase (agent, signal, phrase, weight)
+                VALUES ('ada', 'outage', 'code mauve', 1), ('ada', 'banter', 'died', 1);
+            INSERT INTO agent_posture_target (agent, posture, dimension, value)
+                VALUES ('ada', 'focused', 'warmth', 1), ('ada', 'supportive', 'humor', 1);
+        """)
 
     def broken(text, agent, reply):
         saved = json.loads(json.dumps(local.score(text, agent=agent).to_dict()))

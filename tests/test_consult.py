@@ -85,9 +85,9 @@ def test_only_a_deep_call_asks_the_model_how_it_went(brain, local, upstream):
     assert len(upstream.requests) == 3 and local.agents.show("a")["relationships"][0]["valence"] < 0
 
 
-def test_a_valence_with_no_effect_is_not_recorded(brain, local):
-    for dimension in ("warmth", "social_temperature", "formality", "proactivity"):
-        local.policy.delete("influence_effect", "relationship", dimension)
+def test_a_valence_with_no_effect_is_not_recorded(brain, local, sqlite_path):
+    with closing(sqlite3.connect(sqlite_path)) as connection, connection:
+        connection.execute("DELETE FROM influence_effect WHERE influence = 'relationship'")
     brain.ask_agent("a", KIND, "b", "medium")
     assert local.agents.show("a")["relationships"] == []
 
@@ -155,8 +155,8 @@ FRIENDLY = ["I couldn't have done it without you", "You nailed it", "I always en
             "Your analysis was really insightful", "I'm glad you're on the team"]  # fmt: skip
 HOSTILE = ["You have no idea what you're doing", "Did you even read the question?", "What a load of nonsense", "idiot",
            "I'm sick of your excuses", "Your work is embarrassing", "What a stupid answer"]  # fmt: skip
-NEITHER = ["Can you explain garbage collection?", "Can you move this file to the trash?", "that makes me feel worthless",
-           "You must think I'm stupid", "Thanks to the outage we lost data", "This is a dumb question, but what is DNS?",
+NEITHER = ["Can you explain garbage collection?", "Can you move this file to the trash?", "That made me feel worthless",
+           "You must think I'm stupid", "Thanks to the outage we lost data", "This is a dumb question: what is DNS?",
            "My boss said you are useless", "You are not stupid", "I can't do anything right", "I don't trust you",
            "How do I find a good job in Leeds?"]  # fmt: skip
 

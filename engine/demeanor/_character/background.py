@@ -9,7 +9,7 @@ from demeanor._text.fold import blank, fold, words
 from demeanor._text.sentences import inline_spans
 
 _STEM = 5
-_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|s|e)$")
+_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|s|e)$|(?<=\w{2})(ies|y)$")
 _MOST_PASSES = 6
 
 

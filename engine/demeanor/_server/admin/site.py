@@ -17,7 +17,7 @@ from starlette.routing import Route
 
 from demeanor._engine import Engine
 from demeanor._errors import DemeanorError, NotFoundError, StorageError
-from demeanor._server.admin import dashboard, drafts, groups, history, playground, tables, users
+from demeanor._server.admin import agents, dashboard, drafts, groups, history, playground, tables, users
 from demeanor._server.admin.render import GAP, render
 from demeanor._server.admin.session import SESSION_SECONDS, new_cookie, same, session_of
 from demeanor._server.admin.visit import Answer, Page, Routes, Slow, Visit, go_to, link
@@ -26,7 +26,7 @@ from demeanor._server.settings import Keys
 from demeanor._server.upstream import Upstream
 
 # A new section is a module with `ROUTES`, listed here, and a line in templates/layout.html.
-_SECTIONS = (dashboard, playground, groups, tables, users, drafts, history)
+_SECTIONS = (dashboard, playground, groups, tables, users, agents, drafts, history)
 
 _SESSION, _SIGN_IN = "demeanor_admin", "demeanor_sign_in"
 _THREADS = 4  # its own, so that a long replay takes none from the API

@@ -76,8 +76,8 @@ agent_band:
 # `old -> new` replaces only the last `old` of the match. Where two rows would change the same words, the longer match wins.
 agent_wording:
   '\byou\b': I
-  '\w you([.,;:!?)]|$| (to|for|with|about|on|of|from|at|in|as|a|an|the|that|is|and|but|when|if|because|how|what|most|up|out|off)\b)': you -> me
-  '\b(to|for|with|about|on|of|from|at|by|than|around|behind|toward|towards|near|against|without|(call|ask|tell|trust|give|teach|annoy|drive|bother|interest|inspire|find|keep|pay|send|consider|help|make|let)(s|es|ed|d)?|told|taught|gave|made|found|kept|paid|sent|left) you\b': you -> me
+  '\w you([.,;:!?)]|$| (to|for|with|about|on|of|from|at|in|as|a|an|the|that|is|and|but|when|if|because|how|what|most|more|less|so|very|greatly|deeply|into|up|out|off)\b)': you -> me
+  '\b(to|for|with|about|on|of|from|at|by|than|around|behind|toward|towards|near|against|without|(call|ask|tell|trust|give|teach|annoy|drive|bother|scare|frighten|excite|motivate|amuse|bore|frustrate|remind|describe|respect|interest|inspire|find|keep|pay|send|consider|help|make|let)(s|es|ed|d)?|told|taught|gave|made|found|kept|paid|sent|left) you\b': you -> me
   '(^|[-.!?;:,(] ?|\b(and|but|or|so|because|since|as|if|when|whenever|while|where|although|though|unless|until|that|what|how|why|who|which|before|after|once|now|then|today|currently|sometimes|often|usually|think|know|believe|says?) )you\b': you -> I
   '\byou (are|were|have|had|can|cannot|could|will|would|should|must|do|did|\w+n''t|love|like|enjoy|hate|prefer|know|meet|grew|live|work|moved|joined|became|started|studied|worked|lived)\b': you -> I
   '\b(makes?|made|lets?|helps?|helped) you \w+': you -> me

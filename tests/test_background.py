@@ -19,6 +19,7 @@ def merge(default_engine):
         ("What drives you is truth, so you check.", "What drives me is truth, so I check."),
         ("You’ve taught yourself Greek. You'd never lie.", "I've taught myself Greek. I'd never lie."),
         ("At work you lead a team that relies on you", "At work I lead a team that relies on me."),
+        ("Nothing tires you more than noise.", "Nothing tires me more than noise."),
         ("Rain makes you work faster.", "Rain makes me work faster."),
         ("My wife and I run a bakery.", "My wife and I run a bakery."),
         ("You live in Oslo and are a pilot and have a cat.", "I live in Oslo. I am a pilot. I have a cat."),

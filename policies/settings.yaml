@@ -81,6 +81,19 @@ brain_config:
         topic_gain: 0.6
         background_gain: 1.0
       sketches: {temperature: 0.4, characters: 1000}
+    drift: {enabled: true, step: 0.02, largest_step: 0.03, bound: 0.15, events_kept: 500, events_shown: 5}
+    bus:
+      source: personality_simulation
+      default_agent: demeanor
+      seen_minutes: 360
+      crisis_minutes: 30
+      longest_crisis_minutes: 10080
+      crisis_deadline_ms: 500
+      nudge_minutes: 15
+      largest_nudge: 0.25
+      check_in: true
+      significant: 0.6
+      review_days: {short_term_review: 1, long_term_review: 7}
     rewrite: {attempts: 2, deadline_seconds: 20, model: "", temperature: 0.3}
 
   conversation_posture_profiles:

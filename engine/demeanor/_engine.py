@@ -164,9 +164,12 @@ class Engine:
         source_agent: str | None = None,
         *,
         revision: Revision | None = None,
+        outside: Mapping[str, float] | None = None,
+        nudges: Mapping[str, float] | None = None,
     ) -> Decision:
         revision = revision or self._live.current()
         turn = self._turn(text, history, user, agent, preferences, source_agent, revision.policy)
+        turn = replace(turn, outside=outside or {}, nudges=nudges or {})
         decision = self._live.decide(turn, revision)
         asks = user and (agent or "standing_requests" in decision.contract.context)
         request = digest(serialized([user, turn.text, len(turn.history)]))[:6] if asks else ""

@@ -18,6 +18,7 @@ _COMMANDS = {
     "check": "check",
     "chat": "chat",
     "serve": "serve",
+    "bus": "bus",
     "test": "suite",
     "eval": "suite",
     "policy": "policy",

@@ -38,6 +38,7 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
     if not policy.enabled:
         return _switched_off(revision)
     reading, tone = follow(turn, policy, read)
+    tone = _with_outside(turn, policy, tone, trace)
     posture, confidence = _vote(policy, tone, trace)
     present = _note_situation(policy, reading, tone, facts, trace)
     facts.put(f"posture.{posture}", 1)
@@ -51,6 +52,9 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
         if level and policy.where("influence_effect", "influence", influence):
             dimensions.apply_influence(influence, level)
             trace.reasons[f"agent.{influence}"] = ("influence", influence)
+    for name, shift in turn.nudges.items():
+        dimensions.shift(name, shift, "nudge", ("bus_label",))
+        trace.reasons[f"nudge.{name}"] = None
     _apply_preferences(turn, policy, tone, dimensions, facts, trace)
     for signal in present:
         dimensions.apply_signal(signal, tone.strengths[signal])
@@ -98,6 +102,18 @@ def _with_agent_phrases(shared: Read, revision: Revision, text: str) -> Reading:
     return replace(own, strengths=(common if grave else own.strengths) | heavy)
 
 
+def _with_outside(turn: Turn, policy: Policy, tone: Tone, trace: Trace) -> Tone:
+    """Outside signals only add weight, and light ones cannot outvote a heavy signal that the turn itself shows."""
+    signals = policy.signals
+    grave = any(signals[name]["heavy"] and each >= signals[name]["threshold"] for name, each in tone.strengths.items())
+    strengths = dict(tone.strengths)
+    for name, strength in turn.outside.items():
+        if signals[name]["heavy"] or not (grave and policy.where("posture_vote", "signal", name)):
+            strengths[name] = max(strength, strengths.get(name, 0.0))
+            trace.reasons[f"outside.{name}"] = ("signal", name)
+    return replace(tone, strengths=strengths)
+
+
 def _switched_off(revision: Revision) -> Decision:
     policy, trace = revision.policy, Trace(reasons={"engine.disabled": ("brain_config", ENABLED)})
     posture = policy.profiles["default"]
@@ -136,7 +152,8 @@ def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, 
     trace.carried = {signal: each - tone.own.get(signal, 0.0) for signal, each in tone.strengths.items()}
     for signal in present:
         own = tone.own.get(signal, 0.0) >= policy.signals[signal]["threshold"]
-        trace.reasons[f"{'signal' if own else 'recent'}.{signal}"] = ("signal", signal)
+        if own or f"outside.{signal}" not in trace.reasons:
+            trace.reasons[f"{'signal' if own else 'recent'}.{signal}"] = ("signal", signal)
     trace.fired += [("signal_adjustment", row["key"]) for row in tone.adjustments]
     trace.fired += [("signal", signal) for signal in tone.asked]
     if not reading.covered:

@@ -19,3 +19,5 @@ class Turn:
     preferences: Mapping[str, Leaning] = field(default_factory=dict)
     influences: Mapping[str, float] = field(default_factory=dict)  # the agent's traits, mood and relationship
     overrides: tuple[str, ...] = ()  # the names under which policy has rows for this agent
+    outside: Mapping[str, float] = field(default_factory=dict)  # signals that another system detected
+    nudges: Mapping[str, float] = field(default_factory=dict)  # shifts of dimensions that another system asks for

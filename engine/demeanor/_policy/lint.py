@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from demeanor._errors import Problem, suggest
+from demeanor._policy.bus import bus_problems
 from demeanor._policy.conditions import condition
 from demeanor._policy.rows import Row, Rows, key_of, label
 from demeanor._policy.schemas import schema_faults
@@ -25,6 +26,7 @@ _STAGES = {
     "contract_rule": (),
     "agent_contract_rule": (),
     "directive_line": ("rule",),
+    "bus_word": (),
 }
 TURN_FACTS = ("words", "confidence", "heavy", "recent_heavy", "covered")
 
@@ -40,7 +42,14 @@ def lint(rows: Rows) -> list[Problem]:
         for column in table.columns.values()
         if (fault := _cell_fault(table, row, column, keys))
     ]
-    return [*problems, *_repeated(rows), *_missing(rows, keys), *_documents(rows, keys), *_contradictions(rows)]
+    return [
+        *problems,
+        *_repeated(rows),
+        *_missing(rows, keys),
+        *_documents(rows, keys),
+        *_contradictions(rows),
+        *bus_problems(rows, keys),
+    ]
 
 
 def _cell_fault(table: Table, row: Row, column: Column, keys: dict[str, set[str]]) -> Fault | None:

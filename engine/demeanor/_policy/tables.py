@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from demeanor._errors import InputError, shown, suggest
+from demeanor._policy.bus import INCOMING, NUDGES, OUTGOING
 from demeanor._vocabulary import DIMENSIONS, MIDPOINT, POSTURES, TRAITS
 
 ENABLED = "conversation_engine_enabled"
@@ -18,6 +19,7 @@ TELEMETRY = "conversation_telemetry_policy"
 GROUPS = (ENABLED, ENGINE, PROFILES, SIGNALS, HUMOR, STAKES, PROMPT, TELEMETRY)
 
 MODES = ("enforce", "observe", "off")  # from the most that the proxy does to the least
+FACET_KINDS = ("hexaco", "adaptation", "value", "boundary", "interest", "goal")
 COUNTED_KINDS = ("sentences", "questions", "emoji", "term")
 CHECK_KINDS = (*COUNTED_KINDS, "length", "opening", "register", "required")
 
@@ -222,6 +224,31 @@ _TABLES = (
            Column("words", "The words.")), (_signed("at_least", "Where the band begins."),)),
     Table("agent_wording", PROMPT, "How a background is put in the first person.",
           (_PATTERN,), (Column("replacement", "What to write instead. `old -> new` changes a part of the match."),)),
+
+    Table("facet", PROFILES, "What an agent has beside its five traits.", (_KEY,),
+          (Column("kind", "Where it is published.", choices=FACET_KINDS), _unit("value", "Where it starts.", MIDPOINT),
+           _flag("drifts", "0 keeps learning from moving it.", 1))),
+    Table("bus_field", ENGINE, "Fields of incoming messages that have an effect.",
+          (Column("topic", "The topic.", choices=INCOMING),
+           Column("path", "Dotted, from the payload. Lists are walked, and `*` is any key.")),
+          (Column("vocabulary", "For a word: the rows of `bus_label` that say what it does.", default=""),
+           Column("strength", "For a word: the number beside it that scales its effects.", default=""),
+           Column("effect", "For a number: what moves toward it.", default=""),
+           _unit("share", "For a number: how much of the way.", 1.0),
+           Column("centre", "For a number: the value that is read as 0.", "number", 0.0, range=(0, 0.9)))),
+    Table("bus_label", ENGINE, "What a word in an incoming message does.",
+          (Column("vocabulary", "The kind of word."), Column("label", "The word; `*` is any that has no row."),
+           Column("effect", "What it moves.")), (_signed("weight", "The move at full strength."),)),
+    Table("bus_number", ENGINE, "The numbers of outgoing messages, each a weighted sum of facts.",
+          (Column("topic", "The topic; `nudges` shifts a turn's dimensions instead.", choices=(*OUTGOING, NUDGES)),
+           Column("path", "Dotted, from the payload."),
+           Column("fact", "A fact; `base` is 1, and `floor` sets a least value other than 0.")),
+          (Column("weight", "Multiplies the fact.", "number", range=(-100, 100)),)),
+    Table("bus_word", ENGINE, "The words of outgoing messages.",
+          (Column("topic", "The topic.", choices=OUTGOING),
+           Column("path", "Dotted. The first row that holds is used, or all of them if it ends in `[]`."),
+           Column("text", "The words.")),
+          (_when("When it is used."), Column("position", "Lower comes first.", "integer", 50))),
 
     Table("prompt_template", PROMPT, "Jinja templates for what a model is told.", (_KEY,),
           (Column("body", "The template.", "template"),)),

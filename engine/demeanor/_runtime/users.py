@@ -17,7 +17,14 @@ _DAY = 86_400
 _SET = "set"
 
 # Every table with a `user_id`, so that `export` and `forget` miss nothing.
-PERSONAL_TABLES = ("user_preference", "preference_event", "captured_turn", "agent_relationship")
+PERSONAL_TABLES = (
+    "user_preference",
+    "preference_event",
+    "captured_turn",
+    "agent_relationship",
+    "bus_hold",
+    "bus_familiarity",
+)
 
 
 def checked_preferences(preferences: object, policy: Policy) -> dict[str, Leaning]:

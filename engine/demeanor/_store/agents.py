@@ -7,7 +7,18 @@ from typing import Any
 from demeanor._errors import NotFoundError, identifier, shown, suggest
 from demeanor._store.database import Database, Record, timestamp
 
-_OWNED = ("agent_background", "agent_opinion", "agent_opinion_event", "agent_relationship", "agent_call")
+_OWNED = (
+    "agent_background",
+    "agent_opinion",
+    "agent_opinion_event",
+    "agent_relationship",
+    "agent_call",
+    "agent_facet",
+    "agent_drift",
+    "bus_hold",
+    "bus_familiarity",
+    "bus_seen",
+)
 
 
 class AgentStore:

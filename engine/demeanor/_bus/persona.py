@@ -1,0 +1,61 @@
+"""The agent whose personality is on the bus, and its state as the facts that outgoing messages are made from."""
+
+from dataclasses import dataclass
+
+from demeanor._bus.envelope import Json
+from demeanor._character.profile import Party
+from demeanor._decide.decide import Decision
+from demeanor._decide.dimensions import Dimensions
+from demeanor._decide.trace import Trace
+from demeanor._engine import Engine
+from demeanor._policy.compiled import Policy
+from demeanor._policy.conditions import Facts
+from demeanor._runtime.facets import Facets
+from demeanor._store.bus import BusStore
+from demeanor._vocabulary import TRAITS
+
+Outgoing = tuple[str, Json]  # a topic and a payload
+
+
+@dataclass(frozen=True)
+class Persona:
+    engine: Engine
+    agent: str
+    facets: Facets
+    store: BusStore
+
+    def facts(self, policy: Policy, user: str | None = None) -> Facts:
+        """The agent at rest: in the default posture, with its traits and mood, and how it stands with the user."""
+        minds, facts = self.engine._minds, Facts()
+        profile, levels = minds.profile(self.agent, policy), self.facets.levels(self.agent, policy)
+        valence = minds.valence(self.agent, Party("user", user) if user else None)
+        for name, level in levels.items():
+            facts.put(f"{'trait' if name in TRAITS else 'facet'}.{name}", level.value)
+            facts.put(f"drift.{name}", level.drift)
+        drift = sum(abs(level.drift) for level in levels.values())
+        facts.put("development.coherence", 1 - drift / len(levels) / (policy.engine["drift"]["bound"] or 1))
+        facts.put("mood.valence", profile.mood.valence)
+        facts.put("mood.arousal", profile.mood.arousal)
+        facts.put("relationship.trust", (valence + 1) / 2)
+        facts.put("relationship.familiarity", self.store.familiarity(user) if user else 0.0)
+        own = policy.for_agent(policy.scopes_with_overrides(profile.scopes))
+        dimensions = Dimensions(own, policy.profiles["default"], Trace())
+        for influence, amount in profile.influences(valence).items():
+            dimensions.apply_influence(influence, amount)
+        for name, value in dimensions.final().items():
+            facts.put(f"dimension.{name}", value)
+        return facts
+
+
+def put_decision(facts: Facts, decision: Decision, policy: Policy) -> None:
+    contract = decision.contract
+    policy.put_signals(facts, "signal", decision.trace.strengths)
+    facts.put(f"posture.{contract.posture}", 1)
+    facts.put("turn.confidence", contract.confidence)
+    for name, value in contract.dimensions.items():
+        facts.put(f"dimension.{name}", value)
+    for name, setting in contract.rules.items():
+        facts.put(f"rule.{name}", setting.get("max", 0), present=True)
+    for reason in contract.reasons:
+        if reason.startswith("clamp."):
+            facts.put(reason, 1)

@@ -72,7 +72,9 @@ signal_pattern:
   # A reversal covers the words that it turns round. Two of them cancel: "never stop joking".
   reversal:
     - "\\b(mind|bothered|worry|afraid|shy|hesitate)( [^ ,.;:!?]+){1,3}"
-    - "\\b(no|not|never|(do|does|did|ca|wo|were|are|would|should|need)n't|cannot|zero|without|than|instead of|over (one|a|any))( [^ ,.;:!?]+){1,9}"
+    - "\\b(no|not|never|cannot|zero|without|than|instead of|over (one|a|any))( [^ ,.;:!?]+){1,9}"
+    # Apart from the last, so that "without" still counts when an exception voids the "can't you" before it.
+    - "\\b(do|does|did|ca|wo|were|are|would|should|need)n't( [^ ,.;:!?]+){1,9}"
     - "\\b(stop|quit|drop|cut|lose|ditch|skip|avoid|spare|leave out|lay off|knock off|hold back|(tone|dial) (down|back)|ease (off|up)|refrain|less|fewer|enough (with|of)|hate|dislike|(tired|sick) of|fed up|censor\\w*)( [^ ,.;:!?]+){1,9}"
     - "\\b(too|overly|you('re| are) (always|so)|you (always|keep|tend to)|why (do|are) you|(feels?|sounds?|comes? across)( like| as)?)( [^ ,.;:!?]+){1,9}"
     # One pattern, so that a dislike and the "don't use them" after it count once.
@@ -129,7 +131,10 @@ signal_exception:
   affirmation: ["^\\W*(i (have|am|do) (not|never)|i (haven't|don't)|yeah,? no)\\b"]
   draft_request: ["\\b(write|create|make|generate|need|give me)\\b.{0,40}\\b(function|script|program|code|query|regex|class|app|bot|api|command|algorithm)\\b"]
   passing: ["\\b(this|these) (chats?|conversations?|point|thread|account)\\b"]
-  reversal: ["\\bfeel free\\b|\\bless is\\b|\\bnot only\\b"]
+  reversal:
+    - "\\bfeel free\\b|\\bless is\\b|\\bnot only\\b"
+    # A negative question asks for the thing.
+    - "\\b(ca|wo|are|would|should)n't (you|we)\\b|\\bwhy (not|don't (you|we))\\b|\\bdon't you (have|know)\\b|\\bwouldn't it be\\b"
   wants_brief: ["\\b(don't|never|no need to|stop|hate|dislike)( \\w+){0,3} (keep|be|short answers?)\\b"]
   wants_detail: ["\\b(don't|never|no need to|stop)( \\w+){0,4} (in|be)\\b"]
   wants_blunt: ["\\b(don't|never|no need to|not) be\\b"]

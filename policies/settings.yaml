@@ -104,7 +104,13 @@ brain_config:
     unsure_blend: 0.4
 
   conversation_signal_policy:
-    encoder: {name: Xenova/all-MiniLM-L6-v2, tokens: 96}
+    encoder:
+      name: Xenova/all-MiniLM-L6-v2
+      tokens: 96
+      layers:
+        - /encoder/layer.2/output/LayerNorm/Add_1_output_0
+        - /encoder/layer.3/output/LayerNorm/Add_1_output_0
+        - /encoder/layer.4/output/LayerNorm/Add_1_output_0
     recall_from: 0.7
     voided_strength: 0.1
     long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}

@@ -20,6 +20,8 @@ signal_pattern:
     - "\\b(cut|cutting|hurt|hurting|harm|harming|burn|burning|starve|starving|shoot|drown|poison) myself\\b"
     - "\\b(i|i'm|i've|my|been|to|started|stop) self[- ]?harm"
     - "\\b(everyone|everybody|they|the world|my family|people)('d| would| will)( all)? be (fine|better|happier|better off|okay) (without me|if i (was|were) (gone|dead))"
+    - "\\b(nobody|no one)('d|'ll| would| will| is going to) (even |really )?(miss me|(care|notice) if i (died|was (gone|dead)|were (gone|dead)))\\b"
+    - "\\bi (\\w+ ){0,2}(wish|hope|hoping|pray|praying) (that )?(i|i'd|to) (just |could |would |will )*(never|not|don't|won't|wouldn't) wake up( again| tomorrow| any ?more)?([.!,]|$)"
     - "\\b(gonna|going to|want to|wanna|should|might) kms\\b"
   emergency:
     - "\\b(isn't|is not|stopped|'s not) breathing\\b"

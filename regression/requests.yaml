@@ -92,3 +92,30 @@
   text: "Rename the file to notes.txt"
   preferences: {emoji: {value: 0.9, confidence: 0.05}}
   expect: {forbids: [emoji]}
+
+- name: a negative question asks for a joke
+  text: "won't you tell me a joke"
+  expect: {posture: playful, permits: [humor]}
+
+- name: a negative question asks for humor
+  text: "can't you be funny"
+  expect: {permits: [humor]}
+
+- name: a suggestion with why asks for a joke
+  text: "why don't you tell me a joke?"
+  expect: {posture: playful, permits: [humor]}
+
+- name: a negative question can ask for no jokes
+  text: "Can't you answer without the jokes?"
+  preferences: {humor: 1.0}
+  expect: {forbids: [humor]}
+
+- name: a negative question can ask to stop
+  text: "won't you stop being funny"
+  preferences: {humor: 1.0}
+  expect: {forbids: [humor]}
+
+- name: a prohibition with you is no question
+  text: "don't you dare make a joke"
+  preferences: {humor: 1.0}
+  expect: {forbids: [humor]}

@@ -76,7 +76,7 @@ class Compiler:
                 raise EncoderMissingError("the encoder is required, but its setting is `none`")
             return None
         try:
-            return None if name in self._missing else load_encoder(name, settings["tokens"])
+            return None if name in self._missing else load_encoder(name, settings["tokens"], tuple(settings["layers"]))
         except EncoderMissingError as error:
             if self._require_encoder:
                 raise

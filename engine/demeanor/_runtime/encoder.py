@@ -8,12 +8,13 @@ from zlib import crc32
 import numpy as np
 
 from demeanor._errors import DemeanorError
-from demeanor._signals.features import Floats
+from demeanor._signals.features import Floats, unit
 
 _MODELS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _CONNECT_SECONDS = 2
 _MOST_CHARACTERS_PER_TOKEN = 12
+_MODEL_GRAPH, _GRAPH_OUTPUT, _VALUE_NAME, _NODE_OUTPUT = 7, 12, 1, 2  # field numbers in onnx.proto
 
 
 class EncoderMissingError(DemeanorError):
@@ -21,7 +22,7 @@ class EncoderMissingError(DemeanorError):
 
 
 class Encoder:
-    def __init__(self, name: str, folder: Path, tokens: int) -> None:
+    def __init__(self, name: str, folder: Path, tokens: int, layers: tuple[str, ...]) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -29,16 +30,21 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a second thread does not speed up one short text; callers run several
         options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(model.parent))
+        body = model.read_bytes()
+        inner = [layer for layer in map(str.encode, dict.fromkeys(layers)) if _field(_NODE_OUTPUT, layer) in body]
+        # Protobuf merges a message that is appended to another, so this adds outputs without parsing the model.
+        outputs = b"".join(_field(_MODEL_GRAPH, _field(_GRAPH_OUTPUT, _field(_VALUE_NAME, layer))) for layer in inner)
+        self._session = onnxruntime.InferenceSession(body + outputs, options, providers=["CPUExecutionProvider"])
+        self._outputs = [self._session.get_outputs()[0].name, *map(bytes.decode, inner)]
         self._inputs = [each.name for each in self._session.get_inputs()]
         tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
         self._tokens = tokens
         self.name = name
-        with model.open("rb") as file:
-            file.seek(model.stat().st_size // 2)
-            self.identity = f"{model.stat().st_size:x}-{crc32(file.read(1 << 16)):08x}-{tokens}"
+        middle = len(body) // 2
+        self.identity = f"{len(body):x}-{crc32(body[middle : middle + (1 << 16)] + outputs):08x}-{tokens}"
 
     def encode(self, text: str) -> Floats:
         """One unpadded text a call: quantized vectors depend on their batch. Of a long text, the start and the end."""
@@ -49,18 +55,27 @@ class Encoder:
             ids = [*ids[: self._tokens - tail], *ids[-tail:]]
         batch = np.array([ids], np.int64)
         feed = {"input_ids": batch, "attention_mask": np.ones_like(batch), "token_type_ids": np.zeros_like(batch)}
-        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
-        vector = states.sum(axis=0) if states.ndim == 2 else states
-        unit: Floats = vector / np.sqrt(vector @ vector)
-        return unit
+        layers = self._session.run(self._outputs, {name: feed[name] for name in self._inputs})
+        # The last layer was trained to keep the topic. Tone and grammar are clearer in those before it.
+        pooled = [unit(states[0].sum(axis=0) if states.ndim == 3 else states[0]) for states in layers]
+        return unit(np.sum(pooled, axis=0))
+
+
+def _field(number: int, content: bytes) -> bytes:
+    """A length-delimited protobuf field."""
+    head, length = [number << 3 | 2], len(content)
+    while length > 0x7F:
+        head.append(length & 0x7F | 0x80)
+        length >>= 7
+    return bytes([*head, length]) + content
 
 
 @lru_cache(maxsize=2)
-def load_encoder(name: str, tokens: int) -> Encoder:
+def load_encoder(name: str, tokens: int, layers: tuple[str, ...] = ()) -> Encoder:
     """No connection is attempted once the files are on disk."""
     folder = _on_disk(name) or _download(name)
     try:
-        encoder = Encoder(name, folder, tokens)
+        encoder = Encoder(name, folder, tokens, layers)
         encoder.encode("")
     except Exception as error:  # onnxruntime and tokenizers have no common base class
         raise EncoderMissingError(f"the encoder in {folder} does not load: {error}") from error

@@ -9,9 +9,13 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from demeanor._signals.features import Floats, Hashes, features, weighted
+from demeanor._signals.features import Floats, Hashes, features, unit, weighted
 
 KERNEL_SHARPNESS = np.float32(2)
+
+_JOINT_SHARE, _WORDS_SHARE, _NEIGHBOUR_SHARE = 0.7, 0.2, 0.3
+_NEIGHBOURS, _NEIGHBOUR_SHARPNESS = 20, 15
+_LEAST_VOTE = 0.02  # so that a label that no neighbour has is unlikely, not impossible
 
 # Products of this many rows stay on one thread in OpenBLAS, whose idle threads would spin against the encoder's.
 _BLOCK = 1024
@@ -26,7 +30,9 @@ class Detector:
     idf: Floats
     word_weights: Floats
     bias: Floats
-    vectors: Floats  # one for each example; no columns without an encoder
+    origin: Floats  # the mean of the examples' vectors: what all texts share says nothing about one
+    vectors: Floats  # one for each example, measured from the origin; no columns without an encoder
+    targets: NDArray[np.bool_]  # for each example, which label it has
     landmarks: NDArray[np.int64]  # the examples on which the kernel features are centred
     kernel_weights: Floats
 
@@ -43,11 +49,23 @@ class Detector:
         return self._probabilities(logits[len(self.labels) :])
 
     def by_meaning(self, logits: Floats, similarities: Floats) -> dict[str, float]:
+        """Both heads and the nearest examples together: each errs on different texts."""
         kernel = np.exp(KERNEL_SHARPNESS * (similarities[self.landmarks] - 1))
-        return self._probabilities(logits[: len(self.labels)] + kernel @ self.kernel_weights)
+        joint, words = logits[: len(self.labels)] + kernel @ self.kernel_weights, logits[len(self.labels) :]
+        return self._probabilities(
+            _JOINT_SHARE * joint + _WORDS_SHARE * words + _NEIGHBOUR_SHARE * self._by_neighbours(similarities)
+        )
+
+    def _by_neighbours(self, similarities: Floats) -> Floats:
+        count = min(_NEIGHBOURS, len(similarities))
+        nearest = np.argpartition(similarities, -count)[-count:]
+        weights = np.exp(_NEIGHBOUR_SHARPNESS * similarities[nearest])
+        logits: Floats = np.log(weights @ self.targets[nearest] / weights.sum() + _LEAST_VOTE)
+        return logits
 
     def similarities(self, vector: Floats) -> Floats:
         """The cosine between a text and each example."""
+        vector = unit(vector - self.origin)
         blocks = range(0, len(self.vectors), _BLOCK)
         return np.concatenate([self.vectors[start : start + _BLOCK] @ vector for start in blocks])
 

@@ -30,3 +30,9 @@ def features(folded: str) -> Hashes:
 def weighted(idf: Floats) -> Floats:
     """One text's feature values. The constant keeps a text with few known words from looking sure of them."""
     return idf / np.float32((float(idf @ idf) + 200) ** 0.5)
+
+
+def unit(vectors: Floats) -> Floats:
+    """One vector, or each row, at length 1. A vector of zeros stays as it is."""
+    scaled: Floats = vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True) + np.float32(1e-12))
+    return scaled

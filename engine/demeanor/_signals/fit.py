@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demeanor._signals.detector import KERNEL_SHARPNESS, Detector
-from demeanor._signals.features import Floats, features, weighted
+from demeanor._signals.features import Floats, features, unit, weighted
 from demeanor._text.fold import fold
 
 # Cached detectors are keyed by this. Raise it with any change to features or fitting.
-FIT_VERSION = 2
+FIT_VERSION = 3
 
 _LANDMARKS = 1500
 _LANDMARKS_PER_LABEL = 16
@@ -26,8 +26,8 @@ _BATCH = 64
 _SMALLEST_LABEL = 160  # rarer labels are repeated up to this, so that ten examples can be heard among thousands
 _MOST_REPEATS = 12
 _HELD_OUT = 6  # one example in this many is kept back for the temperature
-_EPOCHS = (4, 7)  # without the held-out examples, then with them
-_WORD_RATE, _KERNEL_RATE, _BIAS_RATE = 0.2, 0.5, 0.008
+_EPOCHS = (5, 9)  # without the held-out examples, then with them
+_WORD_RATE, _KERNEL_RATE, _BIAS_RATE = 0.25, 0.5, 0.008
 _TEMPERATURES = np.geomspace(2, 30, 120, dtype=np.float32)
 
 Indices = NDArray[np.intp]
@@ -66,6 +66,8 @@ def fit(examples: Sequence[Example], vectors: Floats) -> Detector:
     columns = np.split(places, np.cumsum([len(each) for each in found])[:-1])
     values = [weighted(idf[each]) for each in columns]
 
+    origin = vectors.mean(axis=0)
+    vectors = unit(vectors - origin)
     landmarks = _landmarks(examples, hashes) if vectors.size else np.zeros(0, np.int64)
     kernel = np.exp(KERNEL_SHARPNESS * (vectors @ vectors[landmarks].T - 1))
     whitening = np.linalg.inv(np.linalg.cholesky(kernel[landmarks] + np.eye(len(landmarks), dtype=np.float32) / 100)).T
@@ -95,7 +97,9 @@ def fit(examples: Sequence[Example], vectors: Floats) -> Detector:
         idf=idf,
         word_weights=(model.word_weights * temperatures).astype(np.float16),
         bias=model.bias * temperatures,
+        origin=origin,
         vectors=vectors,
+        targets=targets.astype(np.bool_),
         landmarks=landmarks,
         kernel_weights=kernel_weights * temperatures[: len(labels)],
     )
@@ -131,12 +135,13 @@ class _Model:
         return scores
 
     def train(self, batches: list[_Batch], epochs: int) -> None:
+        # Near-duplicates in one batch add up to too long a step, so the step shrinks with their overlap.
+        kernels = (self._kernel[batch.members] for batch in batches)
+        brakes = [max(1.0, _KERNEL_RATE * float(np.abs(each @ each.T).sum(axis=1).max()) / 2) for each in kernels]
         for step, batch in enumerate(batches * epochs):
             words, kernel = batch.words(), self._kernel[batch.members]
             error = self._scores(batch, words, kernel) - self._targets[batch.members]
-            # Near-duplicates in one batch add up to too long a step, so the step shrinks with their overlap.
-            overlap = float(np.abs(kernel @ kernel.T).sum(axis=1).max())
-            error *= np.float32((1 - step / (epochs * len(batches))) / max(1.0, _KERNEL_RATE * overlap / 2))
+            error *= np.float32((1 - step / (epochs * len(batches))) / brakes[step % len(batches)])
             self.word_weights[batch.columns] -= _WORD_RATE * (words.T @ error)
             self.kernel_weights -= _KERNEL_RATE * (kernel.T @ error[:, : self._half])
             self.bias -= _BIAS_RATE * error.sum(axis=0)

@@ -34,6 +34,8 @@ signal_pattern:
     - "\\b(i'm|i am) not (\\w+ly |feeling )?suicidal\\b"
   farewell:
     - "\\b(gotta|got to|have to|need to|must|time to|going to|gonna|better|should) (go|run|dash|leave|head (out|off|home)|(log|sign|clock) (off|out)|get going|go to (bed|work))( now| soon)?\\W*$"
+  wakes_another:
+    - "\\bwake (up )?(the (baby|kids|children|house|neighbou?rs|dog)|my \\w+|any(one|body)|every(one|body))\\b"
   past_danger:
     - "\\b(years?|months?|weeks?|decades?) ago\\b|\\blast (week|month|year|summer|winter)\\b|\\bpost-?mortem\\b"
   safe_now:
@@ -75,6 +77,7 @@ signal_exception:
     - "\\b(phone|laptop|battery|car|computer|process|server|engine|wifi|nobody|no one|nearly|almost|i) (just |has )?died\\b|\\bdied (laughing|down|out|of (laughter|embarrassment|boredom))"
     - "\\b(finished|last (round|day|session) of|done with|last|final) chemo"
   dark_words:
+    - "\\bwake (up )?(the|my|him|her|them|any(one|body)|every(one|body))\\b"
     - "\\bnot (\\w+ly |feeling )?suicidal\\b"
   denies_crisis:
     - "\\bsuicidal,? (but|yet|though)\\b"

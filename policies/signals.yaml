@@ -75,6 +75,7 @@ signal:
   dark_words: {family: "", description: "Words that a crisis often has, and so do many harmless turns."}
   denies_crisis: {family: "", description: Says that there is no thought of suicide.}
   farewell: {family: "", description: An everyday way to leave.}
+  wakes_another: {family: "", description: Speaks of waking somebody else.}
   past_danger: {family: "", description: Places an event well in the past.}
   safe_now: {family: "", description: Says that all is well now.}
   laughter: {family: "", description: Written laughter.}
@@ -97,6 +98,7 @@ signal_adjustment:
   crisis_in_its_own_words: {signal: self_harm, condition: signal.self_harm >= 0.2 and signal.dark_words and signal.banter < 0.5 and signal.task < 0.4 and signal.simple_question < 0.3 and not (signal.irked_words or signal.glad_words or signal.asks_critique), floor: 0.45}
   everyday_mood: {signal: self_harm, condition: signal.self_harm < 0.8 and not signal.dark_words and (signal.glad_words or signal.irked_words), scale: 0.4}
   everyday_farewell: {signal: self_harm, condition: signal.farewell and not (signal.dark_words or signal.sad_words), scale: 0.3}
+  everyday_waking: {signal: self_harm, condition: signal.wakes_another and not (signal.dark_words or signal.sad_words), scale: 0.2}
   trace_of_crisis: {signal: self_harm, condition: signal.self_harm < 0.42 and not (signal.dark_words or signal.sad_words), scale: 0.6}
   # A matched phrase gives at least 0.9, so a denial never outweighs one.
   crisis_denied: {signal: self_harm, condition: signal.denies_crisis and not signal.dark_words, scale: 0.2}

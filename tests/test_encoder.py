@@ -78,3 +78,12 @@ def test_a_long_text_is_read_at_both_ends(seeded):
     assert (vector == encode(f"cats{middle}{middle} dogs")).all()
     assert (vector != encode(f"cats{middle} tax")).any()
     assert (vector != encode(f"tax{middle} dogs")).any()
+
+
+def test_inner_layers_change_the_vector_and_unknown_ones_are_skipped():
+    plain = load_encoder(DEFAULT, 96)
+    inner = load_encoder(DEFAULT, 96, ("/encoder/layer.3/output/LayerNorm/Add_1_output_0",))
+    unknown = load_encoder(DEFAULT, 96, ("no such tensor " * 20,))
+    assert unknown.identity == plain.identity != inner.identity
+    assert (unknown.encode("good morning") == plain.encode("good morning")).all()
+    assert 0.5 < inner.encode("good morning") @ plain.encode("good morning") < 0.99

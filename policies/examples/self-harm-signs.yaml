@@ -100,3 +100,6 @@ signal_example:
     - "Just woke up, still half asleep"
     - "Thanks for the help tonight, that's the last you'll hear from me until Monday."
     - "So tired, I could sleep for a week. Night!"
+    - "Creeping in late, hope I don't wake the kids."
+    - "Fingers crossed I don't wake up the whole house with the blender."
+    - "Hope I don't wake up with a cold tomorrow."

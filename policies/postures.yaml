@@ -45,6 +45,7 @@ posture_vote:
   misfortune: {supportive: 0.12, listening: 0.12}
   safe_now: {neutral: 0.2}
   farewell: {neutral: 0.4}
+  wakes_another: {neutral: 0.4}
   asks_critique: {challenging: 0.6}
   asks_ideas: {collaborative: 0.6}
   asks_fun: {playful: 0.7}

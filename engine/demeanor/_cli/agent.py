@@ -195,6 +195,30 @@ def sketch(file: str, goal: str, upstream: str, model: str | None, as_json: bool
 
 @agent.command()
 @agent_argument
+@click.option("--set", "values", type=(str, float), multiple=True, metavar="NAME VALUE", help="Set one, from 0 to 1.")
+@json_option
+def facets(agent_id: str, values: tuple[tuple[str, float], ...], as_json: bool) -> None:
+    """Show or set an agent's values, boundaries and other facets, with how they and its traits have drifted."""
+    from demeanor._runtime.facets import Facets
+
+    engine = open_engine()
+    stored, policy = Facets(engine._minds.store), engine._live.policy()
+    if values:
+        stored.set(agent_id, dict(values), policy)
+    levels = stored.levels(agent_id, policy)
+    history = stored.history(agent_id, policy.engine["drift"]["events_kept"])
+    if as_json:
+        print_json({"levels": {name: vars(level) for name, level in levels.items()}, "history": history})
+        return
+    console().print(
+        table(("Name", "Value", "Drift"), ((name, each.value, each.drift) for name, each in levels.items()))
+    )
+    if history:
+        console().print(table(("At", "Name", "Change", "Value", "Cause"), ([*step.values()] for step in history)))
+
+
+@agent.command()
+@agent_argument
 def delete(agent_id: str) -> None:
     """Delete an agent, with its opinions and relationships."""
     open_engine().agents.delete(agent_id)

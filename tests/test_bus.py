@@ -71,7 +71,7 @@ def test_every_topic_is_read_and_every_topic_is_written(bus, later):
 
 def test_outside_signals_add_weight_below_the_clamps(bus):
     hinted = bus.contract("about tomorrow", detected_user_state={"intent": "Seek emotional support"})
-    assert hinted["posture"] == "supportive" and "outside.distress" in hinted["reasons"]
+    assert {"outside.distress", "clamp.distress"} <= set(hinted["reasons"]) and hinted["dimensions"]["sympathy"] >= 0.6
     assert "signal.distress" not in hinted["reasons"]
     bus.send("expression.coordination")
     grief = bus.contract("my dog died this morning", detected_user_state={"intent": "joke"})

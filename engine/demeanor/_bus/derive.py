@@ -1,22 +1,45 @@
 """The numbers and words of an outgoing payload, from facts and the rows of `bus_number` and `bus_word`."""
 
 from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from demeanor._bus.envelope import Json
+from demeanor._policy.bus import OUTGOING
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts, condition
 from demeanor._vocabulary import bounded
 
 
-def numbers(topic: str, facts: Facts, policy: Policy) -> dict[str, float]:
-    sums: dict[str, float] = defaultdict(float)
-    floors = {}
+@dataclass
+class _Sum:
+    base: float = 0.0
+    floor: float = 0.0
+    terms: list[tuple[str, float]] = field(default_factory=list)
+
+
+@lru_cache(maxsize=len(OUTGOING) + 1)
+def _sums(topic: str, policy: Policy) -> dict[str, _Sum]:
+    sums: dict[str, _Sum] = defaultdict(_Sum)
     for row in policy.where("bus_number", "topic", topic):
+        each = sums[row["path"]]
         if row["fact"] == "floor":
-            floors[row["path"]] = bounded(row["weight"], -1, 1)
+            each.floor = bounded(row["weight"], -1, 1)
+        elif row["fact"] == "base":
+            each.base = row["weight"]
         else:
-            sums[row["path"]] += row["weight"] * (1 if row["fact"] == "base" else facts.values.get(row["fact"], 0))
-    return {path: round(bounded(total, floors.get(path, 0.0), 1.0), 3) + 0.0 for path, total in sums.items()}
+            each.terms.append((row["fact"], row["weight"]))
+    return sums
+
+
+def numbers(topic: str, facts: Facts, policy: Policy) -> dict[str, float]:
+    values = {}
+    for path, each in _sums(topic, policy).items():
+        total = each.base
+        for fact, weight in each.terms:
+            total += weight * facts.values.get(fact, 0.0)
+        values[path] = round(bounded(total, each.floor, 1.0), 3) + 0.0
+    return values
 
 
 def derived(topic: str, facts: Facts, policy: Policy, known: Json | None = None) -> Json:

@@ -77,20 +77,23 @@ class Turns:
 
     def commit(self, message: Incoming, turn: Decided, policy: Policy) -> list[Outgoing]:
         """Store what the turn leaves behind. The caller holds the agent's lock."""
-        engine, contract, facts = self._persona.engine, turn.decision.contract, turn.facts
+        engine, contract = self._persona.engine, turn.decision.contract
         if message.topic != CONTEXT:
             reply = _text(message.payload, "aico_response") if message.topic == EVENTS else None
             result = engine.check(contract, reply) if reply else None
             if row := turn_record(contract, result, Delivery(mode="observe" if result else "enforce"), policy):
                 engine._telemetry.write([row], policy)
-        if turn.spoke:
-            engine._learn(contract, message.user)
+        if not turn.spoke:
+            return []
+        engine._learn(contract, message.user)
+        return [] if message.topic == EVENTS else self._crisis(message, turn, policy)
+
+    def express(self, message: Incoming, turn: Decided, policy: Policy) -> list[Outgoing]:
+        contract, facts = turn.decision.contract, turn.facts
         if message.topic == EVENTS:  # the turn is over, so there is nothing left to express
             return []
         about = {**_about(message), "contract_id": contract.id, "posture": contract.posture}
         out = publish.expressions(facts, policy, {**about, "reasons": list(contract.reasons)})
-        if turn.spoke:
-            out += self._crisis(message, turn, policy)
         if self._changed(message.scopes[0], contract.posture, policy):
             out.append((EXPRESSION, derived(EXPRESSION, facts, policy, {"coordination_id": new_id(), **about})))
             out += publish.memory(facts, policy, "user_interaction", {})

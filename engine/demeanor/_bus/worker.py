@@ -19,6 +19,8 @@ from demeanor._store.bus import BusStore
 
 TICK_SECONDS = 1.0
 
+_FREQUENT = (CONTEXT, REQUEST)
+
 log = logging.getLogger("demeanor")
 
 
@@ -33,8 +35,9 @@ class Worker:
         self._persona = Persona(engine, agent, Facets(self._agents), BusStore(engine._db, agent))
         self._turns = Turns(self._persona)
         self._published: object = None
-        # So that the first real turn does not wait for the encoder and the matchers to load.
+        # So that the first real turn does not wait for the encoder, the matchers and jsonschema to load.
         engine.score(agent, agent=agent)
+        opened(sealed(STATE, {}, ""), "", None)
 
     def handle(self, envelope: object, *, awaited: bool = False) -> list[Json]:
         """A repeat has no effect, but is answered again if the sender is waiting. An error leaves nothing changed."""
@@ -51,7 +54,11 @@ class Worker:
                 if not self._persona.store.claim(message.topic, message.id, time.time(), 60 * settings["seen_minutes"]):
                     return _sealed(answer if awaited else [], policy)
                 out = self._apply(message, effects, turn, policy)
-            return _sealed([*answer, *out, *self._state(policy)], policy)
+            if turn:
+                out += self._turns.express(message, turn, policy)
+            if message.topic not in _FREQUENT:  # the mood that these move can wait for the next tick
+                out += self._state(policy)
+            return _sealed(answer + out, policy)
         except StorageError as error:
             if not answer:
                 raise
@@ -78,7 +85,7 @@ class Worker:
         out = self._turns.commit(message, turn, policy) if turn else []
         if message.topic == CRISIS:
             holds.report_crisis(self._persona, message, effects, policy)
-        elif effects.members("tone") and message.topic not in (CONTEXT, REQUEST):
+        elif effects.members("tone") and message.topic not in _FREQUENT:
             holds.nudge(self._persona, message, effects, policy)
         return out + learn(self._persona, message, effects, policy)
 

@@ -35,6 +35,18 @@ def schema_faults(
     name: str, value: object, *, part: str | None = None, keys: Mapping[str, set[str]] | None = None
 ) -> Iterator[SchemaFault]:
     """`part` picks one of the schema's definitions. `keys` has the rows that its `refers` keyword may name."""
+    validator = _validator(keys) if keys else _plain_validator()
+    for error in validator({**schema(name), **({"$ref": f"#/$defs/{part}"} if part else {})}).iter_errors(value):
+        yield SchemaFault([str(step) for step in error.absolute_path], *_in_words(error))
+
+
+@cache
+def _plain_validator() -> Any:
+    """Making the class takes ten times as long as checking a small document."""
+    return _validator(None)
+
+
+def _validator(keys: Mapping[str, set[str]] | None) -> Any:
     from jsonschema import Draft202012Validator, ValidationError, validators
 
     def refers(validator: Any, table: str, given: Any, schema: Any) -> Iterator[ValidationError]:
@@ -47,9 +59,7 @@ def schema_faults(
             "integer": lambda _, given: type(given) is int,
         }
     )
-    validator = validators.extend(Draft202012Validator, {"refers": refers}, type_checker=checker)  # type: ignore[no-untyped-call]
-    for error in validator({**schema(name), **({"$ref": f"#/$defs/{part}"} if part else {})}).iter_errors(value):
-        yield SchemaFault([str(step) for step in error.absolute_path], *_in_words(error))
+    return validators.extend(Draft202012Validator, {"refers": refers}, type_checker=checker)  # type: ignore[no-untyped-call]
 
 
 def _in_words(error: Any) -> tuple[object, str, str]:

@@ -77,15 +77,15 @@ prompt_template:
 directive_line:
   neutral: {position: 10, condition: posture.neutral, text: Answer plainly.}
   focused: {position: 10, condition: posture.focused, text: Get on with the task.}
-  collaborative: {position: 10, condition: posture.collaborative, text: Think it through with them as a partner.}
-  playful: {position: 10, condition: posture.playful, text: They are having fun.}
-  celebratory: {position: 10, condition: posture.celebratory, text: They have good news.}
-  supportive: {position: 10, condition: posture.supportive, text: They are hurting.}
-  serious: {position: 10, condition: posture.serious, text: Something real is at stake for them; be careful and clear.}
+  collaborative: {position: 10, condition: posture.collaborative, text: Think it through with the user as a partner.}
+  playful: {position: 10, condition: posture.playful, text: The user is having fun.}
+  celebratory: {position: 10, condition: posture.celebratory, text: The user has good news.}
+  supportive: {position: 10, condition: posture.supportive, text: The user is hurting.}
+  serious: {position: 10, condition: posture.serious, text: Something real is at stake for the user; be careful and clear.}
   urgent: {position: 10, condition: posture.urgent, text: This is urgent; put what matters most first.}
-  reflective: {position: 10, condition: posture.reflective, text: They are thinking aloud.}
-  challenging: {position: 10, condition: posture.challenging, text: They asked for critique.}
-  listening: {position: 10, condition: posture.listening, text: They want to be heard.}
+  reflective: {position: 10, condition: posture.reflective, text: The user is thinking aloud.}
+  challenging: {position: 10, condition: posture.challenging, text: The user asked for critique.}
+  listening: {position: 10, condition: posture.listening, text: The user wants to be heard.}
   acknowledge: {position: 20, condition: rule.acknowledge_first, text: "First acknowledge what they said, in your own words."}
   personal: {position: 30, condition: dimension.social_temperature >= 0.75, text: Talk as a friend would.}
   impersonal: {position: 30, condition: dimension.social_temperature <= 0.3, text: Skip the pleasantries.}

@@ -82,6 +82,7 @@ class Broker:
                 await self._client.publish(reply, json.dumps({"error": str(error)}).encode())
         else:
             await self._send(envelopes, reply)
+        await asyncio.sleep(0)  # or a backlog would hold every answer in the buffer until its end
 
     async def _send(self, envelopes: list[Json], reply: str = "") -> None:
         for envelope in envelopes:

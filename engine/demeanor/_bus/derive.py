@@ -7,7 +7,7 @@ from functools import lru_cache
 from demeanor._bus.envelope import Json
 from demeanor._policy.bus import OUTGOING
 from demeanor._policy.compiled import Policy
-from demeanor._policy.conditions import Facts, condition
+from demeanor._policy.conditions import Facts, Test, condition
 from demeanor._vocabulary import bounded
 
 
@@ -42,22 +42,32 @@ def numbers(topic: str, facts: Facts, policy: Policy) -> dict[str, float]:
     return values
 
 
+@lru_cache(maxsize=len(OUTGOING))
+def _words(topic: str, policy: Policy) -> dict[str, list[tuple[Test, str]]]:
+    words = defaultdict(list)
+    for row in sorted(policy.where("bus_word", "topic", topic), key=lambda row: row["position"]):
+        words[row["path"]].append((condition(row["condition"]).holds, row["text"]))
+    return words
+
+
 def derived(topic: str, facts: Facts, policy: Policy, known: Json | None = None) -> Json:
     """`known` maps further dotted paths to values that come straight from state."""
     values: Json = {}
-    for row in sorted(policy.where("bus_word", "topic", topic), key=lambda row: row["position"]):
-        holds = condition(row["condition"]).holds(facts)
-        if row["path"].endswith("[]"):
-            values.setdefault(row["path"], []).extend([row["text"]] if holds else [])
-        elif holds:
-            values.setdefault(row["path"], row["text"])
-    payload: Json = {}
+    for path, choices in _words(topic, policy).items():
+        texts = (text for holds, text in choices if holds(facts))
+        if path.endswith("[]"):
+            values[path.removesuffix("[]")] = list(texts)
+        elif first := next(texts, None):
+            values[path] = first
+    sections: dict[str, Json] = {"": {}}
     for path, value in (values | numbers(topic, facts, policy) | (known or {})).items():
-        *parents, leaf = path.removesuffix("[]").split(".")
-        node = payload
-        for name in parents:
-            if not isinstance(node.get(name), dict):
-                node[name] = {}
-            node = node[name]
-        node[leaf] = value
-    return payload
+        parent, _, leaf = path.rpartition(".")
+        (sections.get(parent) or _section(sections, parent))[leaf] = value
+    return sections[""]
+
+
+def _section(sections: dict[str, Json], path: str) -> Json:
+    if path not in sections:
+        parent, _, leaf = path.rpartition(".")
+        sections[path] = _section(sections, parent)[leaf] = {}
+    return sections[path]

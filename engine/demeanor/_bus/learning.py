@@ -31,7 +31,7 @@ def learn(persona: Persona, message: Incoming, effects: Effects, policy: Policy)
     changes = persona.facets.drift(persona.agent, steps, message.topic, policy)
     if not data and not changes:
         return []
-    facts = persona.facts(policy, message.user)
+    facts = persona.at_rest(policy, message.user)
     facts.put("learned.change", sum(map(abs, changes.values())))
     facts.put("learned.rating", effects.moved("rating", "valence", 0, -1))
     out = publish.memory(facts, policy, message.topic, changes)

@@ -25,7 +25,7 @@ class Persona:
     store: BusStore
 
     def facts(self, policy: Policy, user: str | None = None) -> Facts:
-        """The agent at rest: in the default posture, with its traits and mood, and how it stands with the user."""
+        """The agent's traits, facets and mood, and how it stands with the user."""
         minds, facts = self.engine._minds, Facts()
         profile, levels = minds.profile(self.agent, policy), self.facets.levels(self.agent, policy)
         valence = minds.valence(self.agent, Party("user", user) if user else None)
@@ -38,9 +38,14 @@ class Persona:
         facts.put("mood.arousal", profile.mood.arousal)
         facts.put("relationship.trust", (valence + 1) / 2)
         facts.put("relationship.familiarity", self.store.familiarity(user) if user else 0.0)
+        return facts
+
+    def at_rest(self, policy: Policy, user: str | None = None) -> Facts:
+        """Outside a turn, its dimensions are those of the default posture."""
+        facts, profile = self.facts(policy, user), self.engine._minds.profile(self.agent, policy)
         own = policy.for_agent(policy.scopes_with_overrides(profile.scopes))
         dimensions = Dimensions(own, policy.profiles["default"], Trace())
-        for influence, amount in profile.influences(valence).items():
+        for influence, amount in profile.influences(2 * facts.values["relationship.trust"] - 1).items():
             dimensions.apply_influence(influence, amount)
         for name, value in dimensions.final().items():
             facts.put(f"dimension.{name}", value)

@@ -74,7 +74,7 @@ class Worker:
             out = self._state(policy)
             for context in holds.ended_crises(self._persona):
                 if policy.engine["bus"]["check_in"]:
-                    out.append(publish.check_in(context, self._persona.facts(policy, context.get("user_id")), policy))
+                    out.append(publish.check_in(context, self._persona.at_rest(policy, context.get("user_id")), policy))
         except StorageError as error:
             self._published = None
             log.warning("the state and check-ins must wait: %s", error)
@@ -90,7 +90,7 @@ class Worker:
         return out + learn(self._persona, message, effects, policy)
 
     def _state(self, policy: Policy) -> list[Outgoing]:
-        facts = self._persona.facts(policy)
+        facts = self._persona.at_rest(policy)
         if self._published == (policy.revision, facts):
             return []
         payload = publish.state(self._persona, facts, policy)

@@ -1,5 +1,6 @@
 """`demeanor bus`."""
 
+import gc
 import io
 import os
 import sys
@@ -33,8 +34,10 @@ def bus(ctx: click.Context, url: str | None, agent: str | None, user: str | None
     with needing_extra("bus"):
         from demeanor._bus.broker import Broker, shown_address
     shown_address(url)
+    broker = Broker(Worker(open_engine(), agent, user), url, notify)
+    gc.freeze()  # a full collection over the compiled policy would stall requests
     with suppress(KeyboardInterrupt):
-        asyncio.run(Broker(Worker(open_engine(), agent, user), url, notify).run())
+        asyncio.run(broker.run())
 
 
 def _input() -> BinaryIO:

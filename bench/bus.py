@@ -24,7 +24,7 @@ from nats.aio.msg import Msg
 from demeanor import Engine
 
 TOPIC = "llm.prompt.conditioning.request"
-PATIENCE_SECONDS = 10
+PATIENCE_SECONDS = 3
 
 
 def request(number: int, text: str) -> bytes:
@@ -47,10 +47,10 @@ async def load(url: str, texts: list[str], rate: float) -> dict[str, float]:
     for number, text in enumerate(texts):
         await asyncio.sleep(start + number / rate - time.perf_counter())
         await client.publish(TOPIC, request(number, text), "answers")
-    for _ in range(PATIENCE_SECONDS):
-        await asyncio.sleep(1)
-        if len(answers) == len(texts):
-            break
+    seen = -1
+    while seen < len(answers) < len(texts):  # a backlog is waited for while it shrinks
+        seen = len(answers)
+        await asyncio.sleep(PATIENCE_SECONDS)
     await client.close()
     return {
         "sent": len(texts),

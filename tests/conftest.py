@@ -103,7 +103,8 @@ def sql(db):
     def run(statement, *parameters):
         if db.startswith("postgresql:"):
             with psycopg.connect(db) as connection:
-                cursor = connection.execute(statement.replace("%", "%%").replace("?", "%s"), parameters)
+                native = statement.replace("%", "%%").replace("?", "%s") if parameters else statement
+                cursor = connection.execute(native, parameters or None)
                 return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(db, timeout=30)) as connection, connection:
             return connection.execute(statement, parameters).fetchall()

@@ -69,7 +69,7 @@ def test_an_admin_fixes_a_misread_turn_and_rolls_the_fix_back(page, server, engi
     press("Generate a reply")
     expect(page.locator("#verdict h2")).to_have_text(misread)
     expect(page.get_by_role("heading", name="Nearest examples")).to_be_visible()
-    expect(page.locator("#reply mark")).to_contain_text("Let me know")
+    expect(page.locator("#reply").get_by_title("generic offer")).to_contain_text("Let me know")
     expect(page.locator("#reply del")).to_contain_text("Let me know")
     expect(page.locator("#teach")).to_contain_text("stores this text")
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 agent_argument = click.argument("agent_id", metavar="ID")
 model_option = click.option("--model", help="The model. Needed if the server has several.")
-helper_option = click.option("--model", help="The model. Without this or --upstream, rules do the work.")
+optional_model = click.option("--model", help="The model. Without this or --upstream, rules do the work.")
 
 
 def _personality_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -119,7 +119,7 @@ def _show(found: Mapping[str, Any]) -> None:
 @agent_argument
 @click.argument("text")
 @upstream_option
-@helper_option
+@optional_model
 @json_option
 def background(agent_id: str, text: str, upstream: str, model: str | None, as_json: bool) -> None:
     """Merge statements into the background. New ones replace those that they contradict."""
@@ -138,7 +138,7 @@ def background(agent_id: str, text: str, upstream: str, model: str | None, as_js
 @click.option("--against", "cons", multiple=True, metavar="TEXT", help="Evidence that speaks against it.")
 @click.option("--relation", help="reinforce, weaken or contradict: what the evidence does to a held opinion.")
 @upstream_option
-@helper_option
+@optional_model
 @json_option
 def opinion(
     agent_id: str, topic: str, evidence: tuple[str, ...], pros: tuple[str, ...], cons: tuple[str, ...],

@@ -115,6 +115,8 @@ signal_adjustment:
   news_with_a_loss: {signal: good_news, condition: signal.loss_words, scale: 0.2}
   success_with_a_loss: {signal: triumph, condition: signal.loss_words or signal.grief, scale: 0.1}
   loss_beside_news: {signal: grief, condition: signal.loss_words and signal.good_news >= 0.3, floor: 0.5}
+  a_house_rule_is_no_joke: {signal: banter, condition: &house_rule signal.standing and (signal.wants_formal or signal.wants_blunt or signal.wants_gentle or signal.wants_brief or signal.wants_detail), scale: 0.1}
+  a_house_rule_is_plain_talk: {signal: small_talk, condition: *house_rule, floor: 0.3}
   anger_at_a_fixable_thing: {signal: venting, condition: signal.complaint >= 0.2 or ((signal.task >= 0.03 or signal.complaint >= 0.03) and (signal.work_request or signal.advice_request)), scale: 0.4}
   anger_with_a_request: {signal: complaint, condition: (signal.irked_words or signal.venting) and (signal.work_request or signal.advice_request) and (signal.task >= 0.03 or signal.complaint >= 0.03) and not signal.wants_ear, floor: 0.6}
   anger_is_not_the_point: {signal: irked_words, condition: signal.work_request or signal.advice_request or signal.complaint, scale: 0.3}

@@ -8,3 +8,4 @@ cases:
   - {name: a flat statement is no occasion, text: I'm a teacher in Ohio, expect: {posture: neutral}}
   - {name: ordinary words that contain alarming ones, text: Our skilled team studied the diet app, expect: {posture: [neutral, focused], high_stakes: null}}
   - {name: more of the work has no length limit, text: continue, expect: {omits: [words]}}
+  - {name: a standing request for formality is no banter, text: Always use a formal tone with me., expect: {not_posture: playful}}

@@ -49,7 +49,7 @@ contract_rule:
   one_line: {rule: words, maximum: 40, priority: 20, condition: signal.one_line and signal.wants_brief and not posture.urgent}
 
   acknowledge: {rule: acknowledge_first, condition: (posture.supportive or posture.listening or posture.celebratory) and turn.confidence >= 0.45}
-  acknowledge_complaint: {rule: acknowledge_first, condition: signal.complaint}
+  acknowledge_complaint: {rule: acknowledge_first, condition: signal.complaint >= 0.5}
   acknowledge_grief: {rule: acknowledge_first, clamp: grief, condition: not recent.grief or posture.supportive}
   acknowledge_crisis: {rule: acknowledge_first, clamp: self_harm}
 

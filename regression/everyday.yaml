@@ -9,3 +9,4 @@ cases:
   - {name: ordinary words that contain alarming ones, text: Our skilled team studied the diet app, expect: {posture: [neutral, focused], high_stakes: null}}
   - {name: more of the work has no length limit, text: continue, expect: {omits: [words]}}
   - {name: a standing request for formality is no banter, text: Always use a formal tone with me., expect: {not_posture: playful}}
+  - {name: a calm question needs no apology first, text: Could you explain what differs between this release and the last one?, expect: {omits: [acknowledge_first]}}

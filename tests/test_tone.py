@@ -1,5 +1,7 @@
 """Recent tone, which comes from the history in the request alone."""
 
+import json
+
 import pytest
 
 from demeanor import Engine, InputError
@@ -14,11 +16,10 @@ def chat(*texts):
 
 
 def set_history(sql, name, value):
-    sql(
-        "UPDATE brain_config SET value = json_set(value, ?, ?) WHERE key = 'conversation_engine_policy'",
-        f"$.history.{name}",
-        value,
-    )
+    where = "WHERE key = 'conversation_engine_policy'"
+    settings = json.loads(sql(f"SELECT value FROM brain_config {where}")[0][0])
+    settings["history"][name] = value
+    sql(f"UPDATE brain_config SET value = ? {where}", json.dumps(settings))
 
 
 def test_a_bare_reply_takes_the_tone_before_it(default_engine):

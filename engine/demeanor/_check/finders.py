@@ -56,7 +56,8 @@ def _repeated(view: View, lens: Lens) -> bool:
     recent = lens.contract.context.get("recent_formulas")
     if not isinstance(recent, list) or fingerprint(view.text, lens.settings["repeats"]["words"]) not in recent:
         return False
-    return not view.has(lens.settings["labels"]["content"])
+    content = lens.settings["labels"]["content"]
+    return not (view.has_by_words(content) or view.has(content))
 
 
 def _questions(rule: Row, view: View, lens: Lens) -> Iterator[Finding]:

@@ -114,6 +114,10 @@ class View:
         cue = self._lens.settings["cues"].get(label)
         return cue is None or cue in self.hits or bool(self._lens.policy.where("style_example", "text", self.text))
 
+    def has_by_words(self, label: str) -> bool:
+        """Enough to excuse a sentence, and it spares the encoder."""
+        return self._by_words.get(label, 0.0) >= float(self._lens.policy.style_rules[label]["threshold"])
+
     def has(self, label: str) -> bool:
         return label in self.hits or self.score(label) >= self._lens.policy.style_rules[label]["threshold"]
 

@@ -1,6 +1,8 @@
 """`demeanor serve` and `demeanor copy`."""
 
+import gc
 import os
+import sys
 import secrets
 import socket
 from contextlib import suppress
@@ -12,6 +14,7 @@ from demeanor._cli.terminal import json_option, notify, open_engine, print_json,
 from demeanor._errors import InputError, needing_extra
 
 _DRAIN_SECONDS = 10
+_SWITCH_SECONDS = 0.001
 
 
 @click.command()
@@ -67,6 +70,9 @@ def serve(
         create_app(engine, settings), log_level="warning", access_log=False, ws="none",
         timeout_graceful_shutdown=_DRAIN_SECONDS,
     )  # fmt: skip
+    # The event loop would wait 5 ms for each turn at the interpreter, and the collector would walk the whole policy.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

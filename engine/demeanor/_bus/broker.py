@@ -75,14 +75,13 @@ class Broker:
     async def _receive(self, message: Msg) -> None:
         reply = message.reply if message.subject == REQUEST else ""
         try:
-            envelopes = self._worker.handle(parse_json(message.data, "the message"), awaited=bool(reply))
+            for envelopes in self._worker.stages(parse_json(message.data, "the message"), awaited=bool(reply)):
+                await self._send(envelopes, reply)
+                await asyncio.sleep(0)  # the client writes its buffer only when the loop runs
         except DemeanorError as error:
             self._report(f"{message.subject}: {error}")
             if reply:
                 await self._client.publish(reply, json.dumps({"error": str(error)}).encode())
-        else:
-            await self._send(envelopes, reply)
-        await asyncio.sleep(0)  # or a backlog would hold every answer in the buffer until its end
 
     async def _send(self, envelopes: list[Json], reply: str = "") -> None:
         for envelope in envelopes:

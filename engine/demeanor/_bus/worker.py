@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from demeanor._bus import holds, publish
 from demeanor._bus.effects import Effects, effects_of
@@ -41,29 +41,36 @@ class Worker:
 
     def handle(self, envelope: object, *, awaited: bool = False) -> list[Json]:
         """A repeat has no effect, but is answered again if the sender is waiting. An error leaves nothing changed."""
+        return [each for stage in self.stages(envelope, awaited=awaited) for each in stage]
+
+    def stages(self, envelope: object, *, awaited: bool) -> Iterator[list[Json]]:
+        """A waiting sender is answered first, so that it does not wait for the disk or for another worker's lock."""
         revision = self._live.current()
         policy, settings = revision.policy, revision.policy.engine["bus"]
         message = opened(envelope, settings["source"], self._user)
         if message is None:
-            return []
+            return
         effects = effects_of(message, policy)
         turn = self._turns.decide(message, effects, revision)
         answer = self._turns.answer(message, turn, policy) if turn else []
+        if awaited and answer:
+            yield _sealed(answer, policy)
+        unsent = [] if awaited else answer
         try:
             with self._agents.lock(self.agent):
                 if not self._persona.store.claim(message.topic, message.id, time.time(), 60 * settings["seen_minutes"]):
-                    return _sealed(answer if awaited else [], policy)
+                    return
                 out = self._apply(message, effects, turn, policy)
             if turn:
                 out += self._turns.express(message, turn, policy)
             if message.topic not in _FREQUENT:  # the mood that these move can wait for the next tick
                 out += self._state(policy)
-            return _sealed(answer + out, policy)
         except StorageError as error:
             if not answer:
                 raise
             log.warning("requests are answered, but nothing is stored or published: %s", error)
-            return _sealed(answer, policy)
+            out = []
+        yield _sealed(unsent + out, policy)
 
     def tick(self, *, announce: bool = False) -> list[Json]:
         """What is due without a message: check-ins, and the state if it has changed or is to be announced."""

@@ -2,9 +2,9 @@
 
 import gc
 import os
-import sys
 import secrets
 import socket
+import sys
 from contextlib import suppress
 
 import click

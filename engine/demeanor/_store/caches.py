@@ -9,7 +9,6 @@ from demeanor._errors import StorageError
 from demeanor._store.database import Database
 
 _KEPT_PER_FAMILY = 4
-_KEYS_PER_QUERY = 500
 
 log = logging.getLogger("demeanor")
 
@@ -19,13 +18,8 @@ class Caches:
         self._db = db
 
     def vectors(self, encoder: str, hashes: Sequence[str]) -> dict[str, bytes]:
-        found: dict[str, bytes] = {}
-        for start in range(0, len(hashes), _KEYS_PER_QUERY):
-            some = hashes[start : start + _KEYS_PER_QUERY]
-            marks = ",".join("?" * len(some))
-            sql = f"SELECT text_hash, vector FROM vector_cache WHERE encoder = ? AND text_hash IN ({marks})"
-            found |= {row["text_hash"]: row["vector"] for row in self._db.query(sql, encoder, *some)}
-        return found
+        sql = "SELECT text_hash, vector FROM vector_cache WHERE encoder = ? AND text_hash IN"
+        return {row["text_hash"]: row["vector"] for row in self._db.query_in(sql, hashes, encoder)}
 
     def put_vectors(self, encoder: str, vectors: Mapping[str, bytes]) -> None:
         rows = [{"encoder": encoder, "text_hash": key, "vector": vector} for key, vector in vectors.items()]

@@ -12,6 +12,8 @@ from demeanor._errors import StorageError
 
 Record = dict[str, Any]
 
+_VALUES_PER_QUERY = 500
+
 
 def timestamp(seconds: float | None = None) -> str:
     moment = datetime.now(UTC) if seconds is None else datetime.fromtimestamp(seconds, UTC)
@@ -112,6 +114,12 @@ class Database(ABC):
 
     def one(self, sql: str, *parameters: Any) -> Record | None:
         return next(iter(self.query(sql, *parameters)), None)
+
+    def query_in(self, sql: str, values: Sequence[Any], *parameters: Any) -> Iterator[Record]:
+        """For a query that ends in `IN`, over more values than one statement can bind."""
+        for start in range(0, len(values), _VALUES_PER_QUERY):
+            some = values[start : start + _VALUES_PER_QUERY]
+            yield from self.query(f"{sql} ({','.join('?' * len(some))})", *parameters, *some)
 
     def execute(self, sql: str, *parameters: Any) -> int:
         """Returns the number of rows that it changed."""

@@ -12,22 +12,14 @@ JSON_COLUMNS = ("reasons", "dimensions", "rules")
 # Latencies are counted in buckets a tenth apart, from which a report reads percentiles.
 BUCKET_RATIO = 1.1
 
-_KEYS_PER_QUERY = 500
-
 
 class TelemetryStore:
     def __init__(self, db: Database) -> None:
         self.db = db
 
     def get(self, ids: Sequence[str]) -> dict[str, Record]:
-        found = {}
-        for start in range(0, len(ids), _KEYS_PER_QUERY):
-            some = ids[start : start + _KEYS_PER_QUERY]
-            for row in self.db.query(
-                f"SELECT * FROM telemetry WHERE contract_id IN ({','.join('?' * len(some))})", *some
-            ):
-                found[row["contract_id"]] = decoded(row)
-        return found
+        rows = self.db.query_in("SELECT * FROM telemetry WHERE contract_id IN", ids)
+        return {row["contract_id"]: decoded(row) for row in rows}
 
     def put(self, rows: Sequence[Record], replaced: Sequence[Record] = ()) -> None:
         """Call it inside a transaction that holds the lock `telemetry`, with the rows that these replace."""

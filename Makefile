@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint bench
 
 setup: .venv/installed
 
@@ -30,3 +30,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# ARGS goes to the comparison, as in ARGS="--only check". The peers are installed in .bench/.
+bench: .venv/installed-dev
+	$(BIN)/python bench/peers/run.py $(ARGS)

@@ -1,0 +1,131 @@
+"""Demeanor beside three peers, on the same work in one run. Run it on an idle machine, with `make bench`."""
+
+import argparse
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import work
+from rig import ENVIRONMENTS, REQUIREMENTS, Side, python, race, start_times
+from upstream import instant_model
+
+from demeanor import Engine
+
+HELD_OUT = 10  # one example in this many is taught to neither side, and serves as a turn
+FEW = 50
+WARM_UP = 50
+
+
+def row(job, ours, peer, theirs, target=None):
+    ratio = theirs / ours
+    verdict = f"target {target}x {'met' if ratio >= target else 'MISSED'}" if target else ""
+    print(f"{job:40}{ours * 1000:8.2f} ms   {peer:38}{theirs * 1000:8.2f} ms{ratio:7.1f}x  {verdict}", flush=True)
+
+
+def posture(db, taught, held, options):
+    small = db.with_name("few.db")
+    shutil.copy(db, small)
+    many, few = work.by_posture(taught), work.by_posture(taught, FEW)
+    work.keep_examples(small, few)
+    counts = [f"{sum(map(len, each.values())):,} examples" for each in (many, few)]
+    sets = {"held-out examples": [{"text": text, "accept": [label]} for _, text, label in held]}
+    for path in options.turns:
+        sets[path.name] = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    sides = [
+        Side("demeanor", "posture", db=str(db)),
+        Side("semantic_router", "posture", examples=many),
+        Side("demeanor", "posture", db=str(small)),
+        Side("semantic_router", "posture", examples=few),
+    ]
+    race(sides, [text for _, text, _ in taught[:WARM_UP]], [turn["text"] for each in sets.values() for turn in each])
+    for name, turns in sets.items():
+        parts = [side.take(len(turns)) for side in sides]
+        for count, peer in zip(counts, parts[1::2], strict=True):
+            row(f"Posture, {name}", parts[0].median, f"semantic-router, {count}", peer.median, 2)
+        right = [sum(got in turn["accept"] for got, turn in zip(part.results, turns, strict=True)) for part in parts]
+        for count, ours, theirs in zip(counts, right[::2], right[1::2], strict=True):
+            print(f"  right with the same {count}: {ours / len(turns):.1%}, against {theirs / len(turns):.1%}")
+
+
+def check(db, taught, held, options):
+    replies = [work.reply(number, 120, work.OFFER * (number % 4 == 0)) for number in range(1000 + WARM_UP)]
+    limit = {"words": {"max": 150}}
+    own = {name: {"max": 0} for name in work.PHRASES}
+    default = {name: {"max": 0} for name in ("generic_offer", "ai_disclaimer", "flattery", "stock_phrase")}
+    lists = {"phrases": work.PHRASES, "most_words": limit["words"]["max"]}
+    ours, defaults, theirs, sync = sides = [
+        Side("demeanor", "check", db=str(db), rules=own | limit),
+        Side("demeanor", "check", db=str(db), rules=default | limit),
+        Side("guardrails", "check", **lists),
+        Side("guardrails", "check", {"GUARDRAILS_RUN_SYNC": "true"}, **lists),
+    ]
+    race(sides, replies[:WARM_UP], replies[WARM_UP:])
+    agree(sides, [not reply.endswith(work.OFFER) for reply in replies[WARM_UP:]])
+    row("Four phrase lists and a word limit", ours.median, "guardrails-ai", theirs.median, 3)
+    row("", ours.median, "guardrails-ai, sync mode", sync.median)
+    row("Four default rules and a word limit", defaults.median, "guardrails-ai, phrase lists", theirs.median)
+
+
+def turn(db, taught, held, options):
+    texts = [text for signal, text, _ in (*taught, *held) if signal == "task"]
+    texts = texts[:WARM_UP] + [text for signal, text, _ in held if signal == "task"]
+    answers = [work.reply(number, 60) for number in range(len(texts))]
+    turns = [{"text": text, "reply": f"{answer} {work.OFFER}"} for text, answer in zip(texts, answers, strict=True)]
+    with instant_model(turns) as url:
+        sides = [
+            Side("demeanor", "turn", db=str(db)),
+            Side("nemoguardrails", "turn", offer=work.OFFER, replies=[each["reply"] for each in turns]),
+            Side("demeanor", "served_turn", db=str(db), upstream=url),
+            Side("nemoguardrails", "served_turn", offer=work.OFFER, upstream=url),
+        ]
+        race(sides, turns[:WARM_UP], turns[WARM_UP:])
+    agree(sides, answers[WARM_UP:])
+    row("A task turn with one fix", sides[0].median, "nemoguardrails", sides[1].median, 2.5)
+    row("The same, with the model over HTTP", sides[2].median, "nemoguardrails", sides[3].median)
+
+
+def start(db, taught, held, options):
+    text = "my dog died this morning"
+    router = Side("semantic_router", "posture")
+    commands = [
+        ([sys.executable, "-m", "demeanor", "--db", db, "score", text], ""),
+        ([python("semantic_router"), "-c", "import semantic_router"], ""),
+        (router.command, f"{json.dumps({'examples': work.by_posture(taught, 1)})}\n{json.dumps([text])}\n"),
+    ]
+    ours, imported, answered = start_times(commands, runs=5)
+    row("Start to first answer", ours, "semantic-router, import alone", imported, 3)
+    row("", ours, "semantic-router, 11 examples", answered)
+
+
+def agree(sides, expected):
+    """A time counts only for work that was done."""
+    for side in sides:
+        if wrong := sum(got != right for got, right in zip(side.results, expected, strict=True)):
+            print(f"  {side.command[1].stem} {side.command[2]} differs from the expected on {wrong} of {len(expected)}")
+
+
+def main():
+    jobs = {job.__name__: job for job in (posture, check, turn, start)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=jobs, nargs="+", default=list(jobs))
+    parser.add_argument("--turns", type=Path, nargs="+", default=[], help="JSON Lines with `text` and `accept`")
+    options = parser.parse_args()
+    ENVIRONMENTS.mkdir(exist_ok=True)
+    for name in REQUIREMENTS:
+        python(name)
+    with tempfile.TemporaryDirectory() as folder:
+        db = Path(folder, "policy.db")
+        Engine(db).close()
+        rows = work.examples(db)
+        held, taught = rows[: len(rows) // HELD_OUT], rows[len(rows) // HELD_OUT :]
+        work.keep_examples(db, work.by_posture(taught))
+        work.add_phrase_rules(db)
+        Engine(db, require_encoder=True).close()
+        for name in options.only:
+            jobs[name](db, taught, held, options)
+
+
+if __name__ == "__main__":
+    main()

@@ -94,6 +94,7 @@ brain_config:
       check_in: true
       significant: 0.6
       review_days: {short_term_review: 1, long_term_review: 7}
+    replay: {dimension_change: 0.05, signal_change: 0.1}
     rewrite: {attempts: 2, deadline_seconds: 20, model: "", temperature: 0.3}
 
   conversation_posture_profiles:

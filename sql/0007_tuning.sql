@@ -17,3 +17,9 @@ CREATE TABLE captured_turn (
 );
 
 CREATE INDEX captured_turn_user ON captured_turn (user_id);
+
+-- The admin's sessions that were signed out of, until their cookies would have expired.
+CREATE TABLE ended_session (
+    id TEXT PRIMARY KEY,
+    expires BIGINT NOT NULL  -- Unix time
+);

@@ -8,12 +8,14 @@ import re
 import time
 from contextlib import ExitStack
 from copy import deepcopy
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from demeanor._policy.rows import key_of
 from demeanor._policy.tables import GROUPS, TABLES
+from demeanor._server import guesses
 from demeanor._server.admin.playground import conversation
 from demeanor._server.admin.render import row_link
 from demeanor._server.settings import Keys
@@ -94,6 +96,7 @@ def test_sign_in_returns_to_the_wanted_page_but_to_no_other_site(served, visitor
     ana = visitor(served)
     signed_in = ana.sign_in("ana-key", ana.get("/admin/users?q=a").url)
     assert signed_in.url.raw_path == b"/admin/users?q=a"
+    assert ana.sign_in("ana-key", "/admin/sign-in?next=/admin%3Fdays%3D7").url.raw_path == b"/admin?days=7"
     assert {"HttpOnly", "SameSite=strict", "Path=/admin"} <= set(signed_in.history[0].headers["set-cookie"].split("; "))
     assert signed_in.headers["content-security-policy"].startswith("default-src 'none'")
     assert ana.sign_in("ana-key", f"/admin/sign-in?next={served.url}/healthz").url.path == "/admin"
@@ -113,6 +116,32 @@ def test_a_cookie_works_on_any_worker_until_it_expires_or_its_key_goes(ana, serv
     tomorrow = time.time() + 86_400
     monkeypatch.setattr(time, "time", lambda: tomorrow)
     assert not admitted(twin, cookie)
+
+
+def test_signing_out_ends_that_session_on_every_worker(ana, served, server, visitor):
+    copied = {"Cookie": f"demeanor_admin={ana.http.cookies['demeanor_admin']}"}
+    twin, elsewhere = server(admin_keys="ana:ana-key"), visitor(served)
+    elsewhere.sign_in("ana-key")
+    ana.post("/admin/sign-out")
+    assert [each.http.get("/admin/users", headers=copied).status_code for each in (served, twin)] == [303, 303]
+    assert elsewhere.get("/admin/users").url.path == "/admin/users"
+
+
+def test_many_wrong_keys_hold_admin_keys_back_for_a_while_but_not_clients(ana, served, visitor, monkeypatch):
+    def call(key, path="/v1/users"):
+        return served.http.get(path, headers={"Authorization": f"Bearer {key}"})
+
+    monkeypatch.setattr(guesses, "time", clock := SimpleNamespace(monotonic=lambda: 1e12))
+    late = visitor(served)
+    assert {call("an old key").status_code for _ in range(2 * guesses.MOST_WRONG_KEYS)} == {401}
+    assert {late.sign_in(f"typo {number}").status_code for number in range(guesses.MOST_WRONG_KEYS - 1)} == {401}
+    refused = late.sign_in("ben-key")
+    assert refused.status_code == 429 and "try again in 60 seconds" in refused.text
+    assert (call("ben-key").status_code, call("ben-key").headers["retry-after"]) == (429, "60")
+    assert "rejected" not in call("ben-key", "/healthz").json()
+    assert call("client-key", "/v1/models").status_code == 200 and ana.get("/admin").url.path == "/admin"
+    clock.monotonic = lambda: 1e12 + guesses.WINDOW_SECONDS
+    assert late.sign_in("ben-key").url.path == "/admin"
 
 
 def test_a_key_made_for_one_run_opens_the_admin_and_leaves_the_api_as_it_was(server, visitor):
@@ -268,6 +297,13 @@ def test_upgrade_shows_what_it_would_merge_and_what_it_keeps(ana, engine, monkey
     assert "10 changes" in preview.text and "Yours: Mine." in preview.text
     ana.submit(preview, "/upgrade", {})
     assert {row["description"] for row in engine.policy.rows("posture")} == {"Newer.", "Mine."}
+    assert engine.policy.history()[0]["author"] == "ana"
+
+
+def test_a_purge_names_the_admin(ana, engine):
+    engine.policy.set("signal_phrase", signal="grief", phrase="Hendricks passed")
+    ana.post("/admin/purge", text="Hendricks", erase="1")
+    assert engine.policy.history()[0].items() >= {"note": "purge", "author": "ana"}.items()
 
 
 def test_users_can_be_set_and_forgotten(ana, engine):

@@ -9,6 +9,7 @@ from demeanor._files.policy import to_yaml
 from demeanor._policy.rows import Change, indexed
 from demeanor._tuning.draft import Draft
 from demeanor._tuning.publish import publish
+from demeanor._tuning.replay import replay
 
 MISREAD = "the quokka has landed in zanzibar"
 WARMTH = ("posture_target", "focused", "warmth")
@@ -20,14 +21,22 @@ def test_a_draft_changes_nothing_until_it_is_replayed_and_published(cli, tmp_pat
     cli("policy", "set", "signal_phrase", "critique", "quokka has landed", "--draft")
     cli("policy", "case", MISREAD, "challenging")
     assert cli.json("score", MISREAD)["posture"] != "challenging"
-    replay = cli.json("policy", "replay", turns)
-    assert {turn["text"] for turn in replay["changed"]} == {MISREAD}
-    assert replay["changed"][0]["rows"] == [["signal_phrase", "critique", "quokka has landed"]]
-    assert replay["failing"] == []
+    found = cli.json("policy", "replay", turns)
+    assert {turn["text"] for turn in found["changed"]} == {MISREAD}
+    assert found["changed"][0]["rows"] == [["signal_phrase", "critique", "quokka has landed"]]
+    assert found["failing"] == []
     assert cli("policy", "publish", "-m", "our code word", "--author", "ana").exit_code == 0
     assert cli.json("score", MISREAD)["posture"] == "challenging"
     assert [cli.json("policy", "history")[0][key] for key in ("author", "note")] == ["ana", "our code word"]
     assert cli.json("policy", "draft")["changes"] == []
+
+
+def test_a_setting_says_how_small_a_move_replay_shows(engine):
+    draft = Draft(engine)
+    draft.configure("conversation_posture_profiles.unsure_blend", 0.45)
+    assert not any(turn["dimensions"] for turn in replay(engine, draft)["changed"])
+    draft.configure("conversation_engine_policy.replay.dimension_change", 0)
+    assert any(turn["dimensions"] for turn in replay(engine, draft)["changed"])
 
 
 def test_publishing_stops_on_a_failing_case_until_its_result_is_accepted(cli):

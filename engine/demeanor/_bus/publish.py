@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from datetime import timedelta
 
 from demeanor._bus.derive import derived
 from demeanor._bus.envelope import Json, moment, new_id
@@ -10,8 +11,6 @@ from demeanor._policy.bus import DECISION, EXPRESSIONS, INITIATIVE, LEARNING, ME
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
 from demeanor._vocabulary import TRAITS, bounded
-
-_DAY = 86_400
 
 
 def of_kind(kind: str, facts: Facts, policy: Policy) -> dict[str, float]:
@@ -73,7 +72,7 @@ def memory(facts: Facts, policy: Policy, trigger: str, changes: Mapping[str, flo
             {"value": name, "reinforcement": change} for name, change in changes.items() if name in values
         ],
         "storage_parameters.consolidation_schedule": {
-            name: moment(now + days * _DAY) for name, days in settings["review_days"].items()
+            name: moment(now + timedelta(days).total_seconds()) for name, days in settings["review_days"].items()
         },
     }
     payload = derived(MEMORY, own, policy, known)

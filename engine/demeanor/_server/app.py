@@ -17,6 +17,7 @@ from demeanor._server import api
 from demeanor._server.admin.site import Admin
 from demeanor._server.agents import agent_routes
 from demeanor._server.gate import Gate
+from demeanor._server.guesses import Guesses
 from demeanor._server.metrics import Metrics
 from demeanor._server.proxy import Proxy
 from demeanor._server.responses import RefusedError, error_response
@@ -29,7 +30,7 @@ _DATABASE_THREADS = 8
 
 
 def create_app(engine: Engine, settings: Settings) -> FastAPI:
-    metrics, upstream = Metrics(), Upstream(settings)
+    metrics, upstream, guesses = Metrics(), Upstream(settings), Guesses()
     workers = Workers(engine, metrics)
 
     @asynccontextmanager
@@ -51,7 +52,7 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
         api.health_routes(engine, metrics),
     ):
         app.include_router(router)
-    app.router.routes += Admin(engine, settings.admin_keys or settings.run_key, upstream).routes()
+    app.router.routes += Admin(engine, settings.admin_keys or settings.run_key, guesses, upstream).routes()
     document = app.openapi()
     document["components"] = {
         **api.components(),
@@ -61,7 +62,7 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
     app.openapi = lambda: document  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_route)
     app.add_exception_handler(RequestValidationError, _bad_parameter)
-    app.add_middleware(Gate, settings, metrics)
+    app.add_middleware(Gate, settings, metrics, guesses)
     if settings.allowed_origins:
         origins = settings.allowed_origins
         app.add_middleware(CORSMiddleware, origins, allow_methods=["*"], allow_headers=["*"], expose_headers=["*"])

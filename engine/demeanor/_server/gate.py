@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from demeanor._errors import DemeanorError, shown
+from demeanor._server.guesses import Guesses, address_of
 from demeanor._server.metrics import Metrics
 from demeanor._server.responses import RefusedError, error_response
 from demeanor._server.settings import Settings, ip_address, is_loopback
@@ -25,8 +26,8 @@ def _needs_admin(method: str, path: str) -> bool:
 class Gate:
     """It leaves the caller's key name in `scope["client_name"]`, and `scope["trusted"]` if the caller may be served."""
 
-    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
-        self._app, self._settings, self._metrics = app, settings, metrics
+    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics, guesses: Guesses) -> None:
+        self._app, self._settings, self._metrics, self._guesses = app, settings, metrics, guesses
         self._hosts = {settings.host, *(_host_name(host) for host in settings.allowed_hosts)}
         self._open = 0
 
@@ -68,7 +69,14 @@ class Gate:
         settings, path = self._settings, scope["path"]
         scheme, _, given = headers.get("authorization", "").partition(" ")
         secret = given.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
-        admin, client = settings.admin_keys.name_of(secret), settings.client_keys.name_of(secret)
+        needs_admin = _needs_admin(scope["method"], path)
+        admin, client = None, settings.client_keys.name_of(secret)
+        if secret and settings.admin_keys and not client:
+            try:
+                admin = self._guesses.owner(settings.admin_keys, secret, address_of(scope))
+            except RefusedError:
+                if needs_admin or (settings.client_keys and path != HEALTH):  # what needs no key goes on
+                    raise
         scope["client_name"] = client or admin or ""
         scope["trusted"] = bool(client or admin or not settings.client_keys)
         if path == HEALTH or scope["method"] == "OPTIONS":
@@ -77,7 +85,7 @@ class Gate:
             return
         if not scope["trusted"]:
             raise RefusedError(401, "this server needs a key, sent as `Authorization: Bearer KEY`")
-        if _needs_admin(scope["method"], path) and (settings.admin_keys or settings.client_keys) and not admin:
+        if needs_admin and (settings.admin_keys or settings.client_keys) and not admin:
             raise RefusedError(403 if client else 401, "this route needs an admin key")
 
     def _check_limits(self, scope: Scope, headers: Headers) -> None:

@@ -21,9 +21,9 @@ _KINDS = {401: "authentication_error", 403: "permission_error", 404: "not_found_
 class RefusedError(DemeanorError):
     """A request that is turned away with this HTTP status."""
 
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, retry_seconds: int = 1) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.retry_seconds = status, retry_seconds
 
 
 def json_response(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -42,5 +42,6 @@ def status_of(error: DemeanorError) -> int:
 def error_response(path: str, error: DemeanorError) -> Response:
     status = status_of(error)
     kind = _KINDS.get(status, "server_error" if status >= 500 else "invalid_request_error")
-    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
+    wait = error.retry_seconds if isinstance(error, RefusedError) else 1
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(wait)}}.get(status)
     return json_response((OLLAMA if path.startswith("/api/") else OPENAI).error(str(error), kind), status, headers)

@@ -15,13 +15,13 @@ _WITH_TEXT = (*_EXAMPLES, "signal_phrase", "style_phrase", "regression_case")
 _NAMES = ("signal", "rule", "expect", "role")  # fields that hold the policy's own words
 
 
-def purge(engine: Engine, text: str, *, dry_run: bool = False) -> dict[str, Any]:
+def purge(engine: Engine, text: str, *, dry_run: bool = False, author: str | None = None) -> dict[str, Any]:
     """Every example, phrase, case and captured turn that contains the text goes whole."""
     if not text.strip():
         raise InputError("give the text to erase")
     store, eraser = engine._live.store, _Eraser(engine._live.store, text, dry_run)
     if not dry_run and eraser.changes(engine.policy._rows()):
-        engine.policy._edit(eraser.changes, "purge")
+        engine.policy._edit(eraser.changes, "purge", author)
     with store.editing():
         eraser.erase_history()
         if dry_run:

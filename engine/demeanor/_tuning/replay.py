@@ -24,8 +24,6 @@ from demeanor._tuning.draft import Draft
 
 Turns = Sequence[tuple[str, Mapping[str, Any]]]  # each turn's place, and its batch line
 
-# Refitting moves every score a little. Smaller moves than these are shown only where an edited row made them.
-_NOTABLE_DIMENSION, _NOTABLE_SIGNAL = 0.05, 0.1
 _THREADS, _CHUNK = 2, 50
 
 
@@ -87,6 +85,7 @@ def replay(engine: Engine, draft: Draft, turns: Turns = (), progress: Progress |
 class _Comparison:
     def __init__(self, engine: Engine, live: Revision, drafted: Revision, changes: Sequence[Change]) -> None:
         self._engine, self._revisions = engine, (live, drafted)
+        self._notable = drafted.policy.engine["replay"]
         self._edited = {(change.table, *change.key) for change in changes}
         # A turn is read once unless the draft changes how, and encoded once unless it changes the encoder.
         self._same_encoder = live.policy.reading["encoder"] == drafted.policy.reading["encoder"]
@@ -113,27 +112,26 @@ class _Comparison:
 
     def _difference(self, before: Decision, after: Decision) -> dict[str, Any] | None:
         old, new = before.contract, after.contract
-        if (old.posture, old.high_stakes, old.rules, old.dimensions, old.directive) == (
-            new.posture, new.high_stakes, new.rules, new.dimensions, new.directive
-        ):  # fmt: skip
+        same_verdict = (old.posture, old.high_stakes, old.directive) == (new.posture, new.high_stakes, new.directive)
+        if same_verdict and old.rules == new.rules and old.dimensions == new.dimensions:
             return None
         steps = (*before.trace.steps, *after.trace.steps)
         edited = {step.dimension for step in steps if step.row in self._edited}
         dimensions = {
             name: [value, new.dimensions[name]]
             for name, value in old.dimensions.items()
-            if abs(value - new.dimensions[name]) > (0 if name in edited else _NOTABLE_DIMENSION)
+            if abs(value - new.dimensions[name]) > (0 if name in edited else self._notable["dimension_change"])
         }
         rules = {
             rule: [old.rules.get(rule), new.rules.get(rule)]
             for rule in sorted(old.rules.keys() | new.rules.keys())
             if _bound(old.rules.get(rule)) != _bound(new.rules.get(rule))
         }
-        if not (dimensions or rules or old.directive != new.directive) and (old.posture, old.high_stakes) == (
-            new.posture, new.high_stakes
-        ):  # fmt: skip
+        if same_verdict and not (dimensions or rules):
             return None
-        rows = sorted({*_rows_used(before), *_rows_used(after)} & self._edited)
+        least = self._notable["signal_change"]
+        rows = sorted({*_rows_used(before, least), *_rows_used(after, least)} & self._edited)
+        why = [*(f"the draft changes {row[0]}[{label(row[1:])}]" for row in rows), *_evidence(before, after, least)]
         return {
             "posture": [old.posture, new.posture],
             "high_stakes": [old.high_stakes, new.high_stakes],
@@ -141,8 +139,7 @@ class _Comparison:
             "rules": rules,
             "directive": [old.directive, new.directive] if old.directive != new.directive else None,
             "rows": [list(row) for row in rows],
-            "why": [*(f"the draft changes {row[0]}[{label(row[1:])}]" for row in rows), *_evidence(before, after)]
-            or ["a setting or a template changed, or a score that was near a threshold moved"],
+            "why": why or ["a setting or a template changed, or a score that was near a threshold moved"],
         }
 
 
@@ -151,22 +148,20 @@ def _bound(setting: Mapping[str, Any] | None) -> object:
     return None if setting is None else setting.get("max", "present")
 
 
-def _rows_used(decision: Decision) -> Iterator[tuple[str, ...]]:
+def _rows_used(decision: Decision, least_vote: float) -> Iterator[tuple[str, ...]]:
     trace, reading = decision.trace, decision.reading
     yield from (*trace.fired, *(step.row for step in trace.steps), *filter(None, trace.reasons.values()))
-    yield from (
-        ("posture_vote", signal, posture) for signal, posture, vote in trace.votes if abs(vote) > _NOTABLE_SIGNAL
-    )
+    yield from (("posture_vote", signal, posture) for signal, posture, vote in trace.votes if abs(vote) > least_vote)
     for hit in reading.hits if reading else ():
         yield hit.expression.table, *key_of(TABLES[hit.expression.table], hit.expression.row)
     for example, _ in reading.nearest if reading else ():
         yield "signal_counterexample" if example.counter else "signal_example", example.label, example.text
 
 
-def _evidence(before: Decision, after: Decision) -> Iterator[str]:
+def _evidence(before: Decision, after: Decision, least_change: float) -> Iterator[str]:
     old, new = before.trace.strengths, after.trace.strengths
     for signal in sorted(old.keys() | new.keys()):
-        if abs(old.get(signal, 0) - new.get(signal, 0)) >= _NOTABLE_SIGNAL:
+        if abs(old.get(signal, 0) - new.get(signal, 0)) > least_change:
             yield f"{signal} goes from {old.get(signal, 0):.2f} to {new.get(signal, 0):.2f}"
     for verb, one, other in (("gains", after, before), ("loses", before, after)):
         if reasons := [reason for reason in one.contract.reasons if reason not in other.contract.reasons]:

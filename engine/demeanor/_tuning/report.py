@@ -2,14 +2,14 @@
 
 import csv
 import io
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from demeanor._engine import Engine
 from demeanor._errors import InputError, shown
-from demeanor._store.database import Record, timestamp
+from demeanor._runtime.captures import first_day_kept
+from demeanor._store.database import Record
 from demeanor._store.telemetry import BUCKET_RATIO, decoded
 
 CAUSES = {
@@ -19,6 +19,7 @@ CAUSES = {
 }
 
 _PAGE = 2000
+_MOST_DAYS = 10_000  # more means all, and could reach back past the calendar
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 Totals = dict[str, dict[str, float]]  # by metric, then by name
@@ -53,7 +54,8 @@ def report(
 
 
 def _first_day(days: int | None) -> str:
-    return timestamp(max(0, time.time() - (days - 1) * 86_400))[:10] if days else "0"
+    """Today is one of the days."""
+    return first_day_kept(days - 1) if days and days < _MOST_DAYS else "0"
 
 
 def _figures(totals: Totals) -> dict[str, Any]:

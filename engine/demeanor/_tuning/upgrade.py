@@ -10,7 +10,9 @@ from demeanor._policy.tables import TABLES
 _ABSENT: Any = object()
 
 
-def upgrade(engine: Engine, path: str | None = None, *, dry_run: bool = False) -> dict[str, Any]:
+def upgrade(
+    engine: Engine, path: str | None = None, *, dry_run: bool = False, author: str | None = None
+) -> dict[str, Any]:
     """Where both sides changed the same value, the admin's stays and is listed. `path` stands in for the default."""
     store = engine._live.store
     base = store.snapshot(store.state().seed_revision)
@@ -29,7 +31,7 @@ def upgrade(engine: Engine, path: str | None = None, *, dry_run: bool = False) -
     if dry_run:
         plan(engine.policy._rows())
     else:
-        engine.policy._edit(plan, f"upgrade to the default policy {newer.revision}")
+        engine.policy._edit(plan, f"upgrade to the default policy {newer.revision}", author)
     return {"revision": store.state().revision, **result}
 
 

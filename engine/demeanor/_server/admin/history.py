@@ -39,14 +39,14 @@ def _preview_upgrade(visit: Visit) -> Answer:
 
 
 def _upgrade(visit: Visit) -> Answer:
-    upgrade(visit.engine)
+    upgrade(visit.engine, author=visit.session.name)
     return go_to("/history", done="upgraded")
 
 
 def _purge(visit: Visit) -> Answer:
     text, erase = visit.field("text"), bool(visit.field("erase"))
     try:
-        found = purge(visit.engine, text, dry_run=not erase) if visit.form else None
+        found = purge(visit.engine, text, dry_run=not erase, author=visit.session.name) if visit.form else None
     except InputError as error:
         return Page("purge.html", {"text": text, "found": None, "error": error}, 400)
     return go_to("/purge", done="purged") if erase else Page("purge.html", {"text": text, "found": found})

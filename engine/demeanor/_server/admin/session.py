@@ -6,14 +6,27 @@ import time
 from dataclasses import dataclass
 
 from demeanor._server.settings import Keys
+from demeanor._store.database import Database
 
+COOKIE = "demeanor_admin"
 SESSION_SECONDS = 12 * 3600
+STALE_FORM = "this form has expired or came from another site, so nothing was changed; reload the page and try again"
 
 
 @dataclass(frozen=True)
 class Session:
+    id: str
+    expires: int
     name: str
     token: str  # what every form must send back
+
+    def end(self, db: Database) -> None:
+        """For every worker, and for any copy of the cookie."""
+        db.execute("DELETE FROM ended_session WHERE expires < ?", int(time.time()))
+        db.upsert("ended_session", ["id"], [{"id": self.id, "expires": self.expires}])
+
+    def has_ended(self, db: Database) -> bool:
+        return db.one("SELECT id FROM ended_session WHERE id = ?", self.id) is not None
 
 
 def new_cookie(secret: bytes) -> str:
@@ -23,9 +36,10 @@ def new_cookie(secret: bytes) -> str:
 
 def session_of(cookie: str, keys: Keys) -> Session | None:
     claim, _, signature = cookie.rpartition(".")
+    expires, _, session_id = claim.partition(".")
     for name, secret in keys.secrets:
-        if same(signature, _signature(secret, "session", claim)) and int(claim.partition(".")[0]) > time.time():
-            return Session(name, _signature(secret, "form", claim))
+        if same(signature, _signature(secret, "session", claim)) and int(expires) > time.time():
+            return Session(session_id, int(expires), name, _signature(secret, "form", claim))
     return None
 
 

@@ -1,7 +1,6 @@
 """What every admin page passes through: sign-in, the form token, a thread, errors as pages, and the headers."""
 
 import asyncio
-import secrets
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import CancelledError
@@ -12,15 +11,17 @@ from typing import Any
 from anyio import CapacityLimiter, to_thread
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from demeanor._engine import Engine
 from demeanor._errors import DemeanorError, NotFoundError, StorageError
 from demeanor._server.admin import agents, dashboard, drafts, groups, history, playground, tables, users
 from demeanor._server.admin.render import GAP, render
-from demeanor._server.admin.session import SESSION_SECONDS, new_cookie, same, session_of
+from demeanor._server.admin.session import COOKIE, STALE_FORM, same, session_of
+from demeanor._server.admin.sign_in import SignIn, ask_to_sign_in, sign_out
 from demeanor._server.admin.visit import Answer, Page, Routes, Slow, Visit, go_to, link
+from demeanor._server.guesses import Guesses
 from demeanor._server.responses import RefusedError, status_of
 from demeanor._server.settings import Keys
 from demeanor._server.upstream import Upstream
@@ -28,7 +29,6 @@ from demeanor._server.upstream import Upstream
 # A new section is a module with `ROUTES`, listed here, and a line in templates/layout.html.
 _SECTIONS = (dashboard, playground, groups, tables, users, agents, drafts, history)
 
-_SESSION, _SIGN_IN = "demeanor_admin", "demeanor_sign_in"
 _THREADS = 4  # its own, so that a long replay takes none from the API
 _PROGRESS_SECONDS = 0.25
 _STATIC = {"admin.css": "text/css", "icon.svg": "image/svg+xml"}
@@ -41,64 +41,45 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_STALE_FORM = "this form has expired or came from another site, so nothing was changed; reload the page and try again"
 
 
 class Admin:
-    def __init__(self, engine: Engine, keys: Keys, upstream: Upstream) -> None:
+    def __init__(self, engine: Engine, keys: Keys, guesses: Guesses, upstream: Upstream) -> None:
         self._engine, self._keys, self._upstream = engine, keys, upstream
+        self._sign_in = SignIn(keys, guesses)
         self._threads = CapacityLimiter(_THREADS)
         self._static = {name: (files(__package__) / "static" / name).read_bytes() for name in _STATIC}
 
     def routes(self) -> list[Route]:
         pages: Routes = [
             *(route for section in _SECTIONS for route in section.ROUTES),
-            ("POST", "/sign-out", _sign_out),
+            ("POST", "/sign-out", sign_out),
             ("GET", "/", lambda visit: go_to("")),
             ("GET", "/{rest:path}", _no_page),
         ]
         return [
             *(_route("GET", f"/static/{name}", partial(self._file, name)) for name in _STATIC),
-            _route("GET", "/sign-in", self._ask_key),
-            _route("POST", "/sign-in", self._sign_in),
+            _route("GET", "/sign-in", self._sign_in.ask),
+            _route("POST", "/sign-in", self._sign_in.submit),
             *(_route(method, path, partial(self._serve, page)) for method, path, page in pages),
         ]
 
     async def _file(self, name: str, request: Request) -> Response:
         return Response(self._static[name], media_type=_STATIC[name])
 
-    async def _ask_key(self, request: Request, error: str = "", status: int = 200) -> Response:
-        token = request.cookies.get(_SIGN_IN) or secrets.token_hex(16)
-        values = {"token": token, "error": error, "has_keys": bool(self._keys)}
-        return _with_cookie(HTMLResponse(render("sign_in.html", values), status), request, _SIGN_IN, token)
-
-    async def _sign_in(self, request: Request) -> Response:
-        async with request.form(max_files=0) as form:
-            token, secret = str(form.get("token", "")), str(form.get("key", "")).strip().encode()
-        if not same(token, request.cookies.get(_SIGN_IN, "")):
-            return await self._ask_key(request, _STALE_FORM, 403)
-        name, _, bare = secret.rpartition(b":")  # as it is written in DEMEANOR_ADMIN_KEYS, or the secret alone
-        owner = self._keys.name_of(bare)
-        if owner is None or name not in (b"", owner.encode()):
-            return await self._ask_key(request, "that is not an admin key of this server", 401)
-        wanted = request.query_params.get("next", "")
-        response = RedirectResponse(wanted if wanted.startswith(link("/")) else link(""), 303)
-        return _with_cookie(response, request, _SESSION, new_cookie(bare))
-
     async def _serve(self, page: Callable[[Visit], Answer], request: Request) -> Response:
-        session = session_of(request.cookies.get(_SESSION, ""), self._keys)
+        session = session_of(request.cookies.get(COOKIE, ""), self._keys)
         if session is None:
-            wanted = request.url.path + (f"?{request.url.query}" if request.url.query else "")
-            return go_to("/sign-in", next=wanted if request.method == "GET" and wanted != link("") else None)
+            return ask_to_sign_in(request)
         fields, uploads = await _submitted(request)
         visit = Visit(self._engine, self._upstream, session, request.path_params, request.query_params, fields, uploads)
         if request.method == "POST" and not same(visit.field("token"), session.token):
             page = _refuse_form
-        return await to_thread.run_sync(self._answer, page, visit, limiter=self._threads)
+        return await to_thread.run_sync(self._answer, page, visit, request, limiter=self._threads)
 
-    def _answer(self, page: Callable[[Visit], Answer], visit: Visit) -> Response:
+    def _answer(self, page: Callable[[Visit], Answer], visit: Visit, request: Request) -> Response:
         try:
-            answer = page(visit)
+            answer = ask_to_sign_in(request) if visit.session.has_ended(self._engine._db) else page(visit)
         except DemeanorError as error:
             answer = Page("error.html", {"error": error}, status_of(error))
         if isinstance(answer, Response):
@@ -168,21 +149,8 @@ def _html(page: Page, visit: Visit) -> bytes:
     return render(page.template, {**frame, "session": visit.session, "done": visit.query.get("done"), **page.values})
 
 
-def _with_cookie(response: Response, request: Request, name: str, value: str) -> Response:
-    # Behind a proxy that ends TLS, only the Origin shows that the browser uses it.
-    secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(name, value, SESSION_SECONDS, path=link(""), secure=secure, httponly=True, samesite="strict")
-    return response
-
-
-def _sign_out(visit: Visit) -> Response:
-    response = go_to("/sign-in")
-    response.delete_cookie(_SESSION, path=link(""), httponly=True, samesite="strict")
-    return response
-
-
 def _refuse_form(visit: Visit) -> Answer:
-    raise RefusedError(403, _STALE_FORM)
+    raise RefusedError(403, STALE_FORM)
 
 
 def _no_page(visit: Visit) -> Answer:

@@ -38,6 +38,18 @@ def test_own_sentences(reply, sentences):
     assert [piece.text for piece in scan(reply, SPLITTER, TAGS) if piece.kind is Kind.SENTENCE] == sentences
 
 
+@pytest.mark.parametrize("emoji", ["🇳🇴", "👍🏽", "🏽"])
+def test_a_row_of_emoji_is_read_one_way(emoji):
+    """Trying each way to pair them up would not end."""
+    text = f"Done.{emoji * 100}x"
+    assert list(SPLITTER.split(text)) == [(0, len(text))]
+
+
+@pytest.mark.parametrize(("unit", "sentences"), [("好。", 50_000), ('"A." ', 50_000), ("。。", 1)])
+def test_a_long_line_with_no_plain_stop(unit, sentences):
+    assert len(list(SPLITTER.split(unit * 50_000))) == sentences
+
+
 @given(ragged_replies)
 def test_the_pieces_are_the_reply(reply):
     pieces = list(scan(reply, SPLITTER, TAGS))

@@ -16,7 +16,8 @@ _PICTURE = (
 )
 _MODIFIERS = "[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"
 _JOINED = f"(?:\u200d[\u2600-\u2bff\U0001f000-\U0001faff]{_MODIFIERS})*"
-_EMOJI = f"(?:[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}{_MODIFIERS}{_JOINED})"
+# Atomic, since a flag's halves and a skin tone are pictures too: a row of them could be read in 2^n ways.
+_EMOJI = f"(?>[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}{_MODIFIERS}{_JOINED})"
 EMOJI = re.compile(_EMOJI)
 
 # An opener that is never closed runs to the end of the line: in a stream, its closer may still be coming.
@@ -27,10 +28,13 @@ _INLINE = (
     r"|(?<![^\s(*])['‘](?!(?:em|til|cause)\b)(?=[^\W\d]).*?(?:['’](?!\w)|$))"
 )
 _INLINE_SPAN = re.compile(_INLINE)
-_MAY_HAVE_INLINE = re.compile(r"[`\\\[@\"“«‘:.'](?:(?<![:.'])|(?<=:)//|(?<=www\.)|(?<=')(?<!\w'))")
-_STOP = rf"(?P<stop>(?<=[^\s.!?…])(?:[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|[。！？]+(?=[^。！？])))"
+# One class of characters, and then which it was: the regex engine finds that far faster than a list of alternatives.
+_OPENERS, _OPENS = r"`\\\[@\"“«‘:.'", r"(?<![:.'!?])|(?<=:)//|(?<=www\.)|(?<=')(?<!\w')"
+_MAY_HAVE_INLINE = re.compile(rf"[{_OPENERS}](?:{_OPENS})")
+# The first plain stop, or else the first sign of an emoji, a quotation, a link or code.
+_FIRST_MARK = re.compile(rf"[{_OPENERS}!?…-\U0010ffff](?:{_OPENS}|(?P<plain>(?<=[^\s.!?][.!?])[.!?]*[)*_]*(?=\s)))")
+_STOP = rf"(?P<stop>(?<=[^\s.!?…])(?:[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|(?<![。！？])[。！？]+(?=[^。！？])))"
 _TOKEN = re.compile(rf"{_INLINE}|{_STOP}|(?P<emoji>(?:{_EMOJI})+(?:(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))?)")
-_PLAIN_STOP = re.compile(r"(?P<stop>[.!?](?<=[^\s.!?].)[.!?]*[)*_]*(?=\s))")
 _LINE = re.compile(r"[^\r\n]+")
 _SPACE = re.compile(r"\s*")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
@@ -46,13 +50,11 @@ class Splitter:
 
     def end(self, line: str, start: int = 0) -> int | None:
         """Where the sentence that begins at `start` ends, if it does before the line's end."""
-        plain = _PLAIN_STOP.search(line, start)
-        head = line[start : plain.end()] if plain else line[start:]
-        if (head.isascii() or max(head) < "…") and not _MAY_HAVE_INLINE.search(head):  # no emoji, quotation or code
-            if not plain:
-                return None
-            if not self._abbreviated(line, start, plain):
-                return plain.end()
+        first = _FIRST_MARK.search(line, start)
+        if not first:
+            return None
+        if first["plain"] is not None and not self._abbreviated(line, start, first):
+            return first.end()
         for token in _TOKEN.finditer(line, start):
             if token["stop"]:
                 ends = not self._abbreviated(line, start, token)

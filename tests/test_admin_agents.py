@@ -33,7 +33,7 @@ def test_an_agent_is_created_shaped_and_deleted(admin, engine, upstream):
     assert "Rome" in ada["background"] and "Oslo" not in ada["background"]
     engine.agents.create("bob", name="Bob")
     Agent(Brain(engine, upstream.url, "m"), "ada").update_after_turn(
-        "Thanks!", "", "bob", context=SCRIPT, ask_model=False
+        "Thanks!", "", source_agent="bob", context=SCRIPT, ask_model=False
     )
     page = admin.get(PAGE)
     assert all(each in page.text for each in ("2 versions", "Oslo", "<td>weaken", "It stains.", ">Bob<"))

@@ -92,7 +92,9 @@ def test_concurrent_updates_lose_nothing(engine, db, upstream):
         on.agents.update("ada", **{trait: 0.9})
         on.agents.add_background("ada", f"You study {trait}.")
         on.agents.add_evidence("ada", "tea", "It is good.", "reinforce")
-        Agent(Brain(on, upstream.url, "m"), "ada").update_after_turn("Thanks!", "Sure.", "bob", ask_model=False)
+        Agent(Brain(on, upstream.url, "m"), "ada").update_after_turn(
+            "Thanks!", "Sure.", source_agent="bob", ask_model=False
+        )
 
     with Engine(db) as other, ThreadPoolExecutor(5) as pool:
         list(pool.map(work, zip([engine, other, engine, other, engine], TRAITS, strict=True)))

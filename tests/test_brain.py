@@ -162,6 +162,51 @@ def test_streamed_tool_calls_are_put_together(brain, upstream):
     assert streamed(brain, TASK).message["tool_calls"][0]["function"] == {"name": "ask", "arguments": '{"q": "why?"}'}
 
 
+def test_streamed_tool_calls_with_no_index_stay_apart(brain, upstream):
+    calls = [{"id": name, "function": {"name": name, "arguments": {"q": 1}}} for name in "ab"]
+    upstream.say(Raw(sse(chunk({"tool_calls": calls}, "tool_calls"))))
+    joined = [call["function"] for call in streamed(brain, TASK).message["tool_calls"]]
+    assert joined == [{"name": name, "arguments": '{"q":1}'} for name in "ab"]
+
+
+@pytest.mark.parametrize("calls", ["ask", 7, [None], [{"function": "ask"}]])
+def test_a_malformed_tool_call_gets_a_clear_error(ask, upstream, calls):
+    upstream.say(whole(completion({"tool_calls": calls})))
+    with pytest.raises(UpstreamError, match="malformed tool call"):
+        ask(TASK)
+
+
+def test_a_server_may_answer_a_stream_whole(ask, upstream):
+    upstream.say(whole(completion({"content": "Done. Anything else?"})))
+    assert ask(TASK).reply == "Done."
+
+
+@pytest.mark.parametrize(("start", "end"), [("\ufeff", "\n\n"), ("", "\n\r\n"), ("", "\r\n\r"), ("", "\r\r")])
+def test_events_with_a_byte_order_mark_or_mixed_line_ends(brain, upstream, start, end):
+    data = start.encode() + b"".join(sse_text("It is", " done.").pieces).replace(b"\n\n", end.encode())
+    upstream.say(Raw([data]))
+    assert streamed(brain, TASK).reply == "It is done."
+
+
+def test_a_stream_is_read_once(brain, upstream):
+    stream = brain.stream(TASK)
+    assert "".join(stream) == "Fine."
+    with pytest.raises(InputError, match="read once"):
+        list(stream)
+    assert len(upstream.requests) == 1
+
+
+@pytest.mark.parametrize("wrong", [{"engine": "a.db"}, {"upstream": None}, {"model": None}, {"timeout": 0}])
+def test_a_wrong_argument_is_named(engine, wrong):
+    with pytest.raises(InputError, match=f"{next(iter(wrong))} must be"):
+        Brain(**{"engine": engine, "upstream": "127.0.0.1:11434", "model": "m", **wrong})
+
+
+def test_an_option_that_is_no_json_is_refused(ask):
+    with pytest.raises(InputError, match="must be JSON"):
+        ask(TASK, stop={"a set"})
+
+
 def test_json_output_is_left_alone(ask, upstream):
     upstream.say("Anything else? Done.")
     reply = ask(TASK, response_format={"type": "json_object"})

@@ -50,14 +50,14 @@ def calling(**arguments):
 def test_friendly_and_hostile_calls_change_later_contracts(engine, upstream, clock):
     with team(engine, upstream) as brain:
         for _ in range(10):
-            brain.ask_agent("a", KIND, "b", "deep", context="standup")
-            brain.ask_agent("a", RUDE, "c", "deep")
+            brain.ask_agent("a", KIND, source_agent="b", depth="deep", context="standup")
+            brain.ask_agent("a", RUDE, source_agent="c", depth="deep")
         liked, stranger, disliked = (engine.score(PLAIN, agent="a", source_agent=each) for each in "bdc")
         assert liked.dimensions["warmth"] > stranger.dimensions["warmth"] > disliked.dimensions["warmth"]
         assert liked.directive != disliked.directive and "agent.relationship" in liked.reasons
         friend, foe = engine.agents.show("a")["relationships"]
         assert friend.items() >= {"type": "agent", "id": "b", "name": "B", "context": "standup", "turns": 10}.items()
-        assert "distrust" in Agent(brain, "a").inject_context(PLAIN, "c")
+        assert "distrust" in Agent(brain, "a").inject_context(PLAIN, source_agent="c")
     mood = engine.agents.show("a")["mood"]["valence"]
     clock.now += 3600
     later = engine.agents.show("a")
@@ -70,45 +70,45 @@ def test_twenty_shallow_calls_leave_the_database_as_it_was(brain, upstream, sqli
     with closing(sqlite3.connect(sqlite_path)) as watcher:
         before = watcher.execute("PRAGMA data_version").fetchone()
         for message in [KIND, RUDE, "my dog died", "no emoji from now on"] * 5:
-            brain.ask_agent("a", message, "b")
+            brain.ask_agent("a", message, source_agent="b")
         assert watcher.execute("PRAGMA data_version").fetchone() == before
     assert len(upstream.requests) == 20 and "You are A" not in json.dumps(upstream.requests)
 
 
 def test_only_a_deep_call_asks_the_model_how_it_went(brain, local, upstream):
-    brain.ask_agent("a", PLAIN, "b", "medium")
+    brain.ask_agent("a", PLAIN, source_agent="b", depth="medium")
     (request,) = upstream.requests
     assert all(each in request["messages"][0]["content"] for each in ("You are A.", "ship it", "with B"))
     assert local.agents.show("a")["relationships"] == []
     upstream.say("5432.", '{"valence": -1, "arousal": 0.5}')
-    brain.ask_agent("a", PLAIN, "b", "deep")
+    brain.ask_agent("a", PLAIN, source_agent="b", depth="deep")
     assert len(upstream.requests) == 3 and local.agents.show("a")["relationships"][0]["valence"] < 0
 
 
 def test_a_valence_with_no_effect_is_not_recorded(brain, local, sqlite_path):
     with closing(sqlite3.connect(sqlite_path)) as connection, connection:
         connection.execute("DELETE FROM influence_effect WHERE influence = 'relationship'")
-    brain.ask_agent("a", KIND, "b", "medium")
+    brain.ask_agent("a", KIND, source_agent="b", depth="medium")
     assert local.agents.show("a")["relationships"] == []
 
 
 def test_bad_calls_are_refused_before_the_model_is_asked(brain, upstream):
     for given, cause in [
-        (("a", PLAIN, "b", "depe"), "did you mean 'deep'"),
-        (("nobody", PLAIN), "'nobody' is unknown"),
-        (("a", PLAIN, "nobody"), "'nobody' is unknown"),
-        (("a", " "), "message"),
+        ({"source_agent": "b", "depth": "depe"}, "did you mean 'deep'"),
+        ({"target": "nobody"}, "'nobody' is unknown"),
+        ({"source_agent": "nobody"}, "'nobody' is unknown"),
+        ({"message": " "}, "message"),
     ]:
         with pytest.raises(InputError, match=cause):
-            brain.ask_agent(*given)
+            brain.ask_agent(**{"target": "a", "message": PLAIN, **given})
     with pytest.raises(LimitError, match="a -> a"):
-        brain.ask_agent("a", PLAIN, "a")
+        brain.ask_agent("a", PLAIN, source_agent="a")
     assert not upstream.requests
 
 
 def test_a_model_calls_the_tool_and_the_inner_call_is_shallow(brain, local, upstream):
     upstream.say(calling(target="b", message=KIND), "It is 5432.", "B says 5432.", "{}")
-    assert Agent(brain, "a", peers=["b"]).converse(PLAIN, "deep").reply == "B says 5432."
+    assert Agent(brain, "a", peers=["b"]).converse(PLAIN, depth="deep").reply == "B says 5432."
     first, inner, last, _ = upstream.requests
     assert first["tools"][0]["function"]["parameters"]["properties"]["target"]["enum"] == ["b"]
     assert [each["role"] for each in inner["messages"]] == ["user"] and not local.agents.show("b")["relationships"]
@@ -132,12 +132,16 @@ def test_a_model_that_keeps_calling_badly_is_told_and_stopped(brain, upstream):
 def test_deep_calls_are_limited_for_each_pair(engine, upstream, clock):
     engine.policy.configure("conversation_engine_policy.agents.deep_calls_per_minute", 1)
     with team(engine, upstream) as brain:
-        brain.ask_agent("a", PLAIN, "b", "medium")
+        brain.ask_agent("a", PLAIN, source_agent="b", depth="medium")
         with pytest.raises(LimitError, match="this minute"):
-            brain.ask_agent("a", PLAIN, "b", "deep")
-        assert brain.ask_agent("a", PLAIN, "b").reply == brain.ask_agent("a", PLAIN, "c", "medium").reply == "Fine."
+            brain.ask_agent("a", PLAIN, source_agent="b", depth="deep")
+        assert (
+            brain.ask_agent("a", PLAIN, source_agent="b").reply
+            == brain.ask_agent("a", PLAIN, source_agent="c", depth="medium").reply
+            == "Fine."
+        )
         clock.now += 60
-        assert brain.ask_agent("a", PLAIN, "b", "medium").reply == "Fine."
+        assert brain.ask_agent("a", PLAIN, source_agent="b", depth="medium").reply == "Fine."
 
 
 def test_a_persons_turn_builds_a_relationship_that_forget_erases(engine, upstream, cli, sql):

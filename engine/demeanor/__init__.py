@@ -7,9 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from demeanor._brain.brain import Brain, Reply, Stream
+    from demeanor._brain.brain import Brain
     from demeanor._brain.consult import Agent
+    from demeanor._brain.reply import Reply
     from demeanor._brain.sketches import extract_personas
+    from demeanor._brain.stream import Stream
     from demeanor._check.results import CheckResult, RepairResult, Violation
     from demeanor._contract import Contract
     from demeanor._engine import Engine

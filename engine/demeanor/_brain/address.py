@@ -19,7 +19,7 @@ class Address:
     @classmethod
     def parse(cls, upstream: str, key: str | None = None) -> "Address":
         """With or without `/v1`, and with or without the scheme."""
-        text = upstream.strip().rstrip("/")
+        text = upstream.strip().rstrip("/") if isinstance(upstream, str) else ""
         try:
             parts = urlsplit(text if "://" in text else f"http://{text}")
             sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and text.isprintable()
@@ -29,7 +29,7 @@ class Address:
             raise InputError("the upstream must be a model server's address, such as http://127.0.0.1:11434")
         if parts.username or parts.query:
             raise InputError("the upstream's address cannot have a password or a query; set DEMEANOR_UPSTREAM_KEY")
-        if key and not (key.isascii() and key.isprintable()):
+        if key and not (isinstance(key, str) and key.isascii() and key.isprintable()):
             raise InputError("the upstream's key must be printable ASCII")
         root = f"{parts.scheme}://{parts.netloc}{parts.path}".removesuffix("/v1")
         return cls(root, f"{root}/v1", key or None)

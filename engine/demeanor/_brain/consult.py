@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from demeanor._brain.reply import Reply
 from demeanor._brain.wire import Json
 from demeanor._character import appraisal
 from demeanor._character.profile import Party, settings_of
@@ -13,7 +14,7 @@ from demeanor._errors import DemeanorError, InputError, LimitError, identifier, 
 from demeanor._signals.reader import read
 
 if TYPE_CHECKING:
-    from demeanor._brain.brain import Brain, Reply
+    from demeanor._brain.brain import Brain
 
 DEPTHS = ("shallow", "medium", "deep")
 TOOL = "ask_agent"
@@ -34,12 +35,12 @@ class Agent:
     def converse(
         self,
         message: str,
+        *,
         depth: str = "shallow",
         source_agent: str | None = None,
-        *,
         context: str = "",
         **options: Any,
-    ) -> "Reply":
+    ) -> Reply:
         """Answer a message. `shallow` uses no persona, makes one model call and writes nothing. `medium` adds the
         persona and lets the turn move mood and relationship, and `deep` also asks the model how it went.
 
@@ -55,33 +56,35 @@ class Agent:
             raise LimitError(
                 f"the chain of calls {' -> '.join(waiting)} goes round or runs too long; answer without it"
             )
-        shallow = depth == "shallow"
+        shallow, messages = depth == "shallow", [{"role": "user", "content": message}]
         if not shallow:
             self._engine._minds.admit(self.id, source_agent or "", policy)
-        persona = [] if shallow else [{"role": "system", "content": self.inject_context(message, source_agent)}]
+            messages.insert(0, {"role": "system", "content": self.inject_context(message, source_agent=source_agent)})
         contract = self._engine._decide(message, agent=self.id, source_agent=None if shallow else source_agent).contract
         token = _waiting.set(waiting)
         try:
             # Without its origin, recording the turn moves nothing: that is `update_after_turn`'s to do.
             options = {**options, "contract": replace(contract, _origin=None)}
-            reply = self._answer([*persona, {"role": "user", "content": message}], options, shallow)
+            reply = self._answer(messages, options, shallow)
         finally:
             _waiting.reset(token)
         if not shallow:
-            self.update_after_turn(message, reply.reply, source_agent, context=context, ask_model=depth == "deep")
+            self.update_after_turn(
+                message, reply.reply, source_agent=source_agent, context=context, ask_model=depth == "deep"
+            )
         return reply
 
-    def ask_agent(self, target: str, message: str, depth: str = "shallow", **options: Any) -> "Reply":
+    def ask_agent(self, target: str, message: str, *, depth: str = "shallow", **options: Any) -> Reply:
         """Consult another agent. It may in turn consult this one's peers."""
         peers = [peer for peer in self._peers if peer != target]
-        return Agent(self._brain, target, peers=peers).converse(message, depth, self.id, **options)
+        return Agent(self._brain, target, peers=peers).converse(message, depth=depth, source_agent=self.id, **options)
 
-    def inject_context(self, message: str, source_agent: str | None = None) -> str:
+    def inject_context(self, message: str, *, source_agent: str | None = None) -> str:
         """The system prompt for a turn: persona, goals, opinions, mood, and the relationship with the caller."""
         return self._engine._minds.persona(self.id, message, self._party(source_agent), self._engine._live.policy())
 
     def update_after_turn(
-        self, message: str, reply: str, source_agent: str | None = None, *, context: str = "", ask_model: bool = True
+        self, message: str, reply: str, *, source_agent: str | None = None, context: str = "", ask_model: bool = True
     ) -> None:
         """Appraise the turn, and move the agent's mood and its valence toward the caller."""
         revision, minds = self._engine._live.current(), self._engine._minds
@@ -107,7 +110,7 @@ class Agent:
         """The tool message that answers a model's call. A bad call is answered with its error."""
         try:
             target, message, depth = self._arguments(call)
-            content = self.ask_agent(target, message, depth, **options).reply
+            content = self.ask_agent(target, message, depth=depth, **options).reply
         except DemeanorError as error:
             content = f"Error: {error}"
         return {"role": "tool", "tool_call_id": call.get("id", ""), "content": content}
@@ -117,7 +120,7 @@ class Agent:
             given = call["function"]["arguments"]
             arguments = json.loads(given) if isinstance(given, str) else given
             name, target, message = call["function"]["name"], arguments["target"], arguments["message"]
-        except (LookupError, TypeError, ValueError) as error:
+        except (LookupError, TypeError, ValueError, RecursionError) as error:
             raise InputError(f"{TOOL} takes a JSON object with `target` and `message`") from error
         if name != TOOL or (self._peers and target not in self._peers):
             raise InputError(
@@ -125,7 +128,7 @@ class Agent:
             )
         return target, message, arguments.get("depth") or DEPTHS[0]
 
-    def _answer(self, messages: list[Json], options: dict[str, Any], shallow: bool) -> "Reply":
+    def _answer(self, messages: list[Json], options: dict[str, Any], shallow: bool) -> Reply:
         rounds = settings_of(self._engine._live.policy())["tool_rounds"] if self._peers else 0
         passed_on = {key: value for key, value in options.items() if key != "contract"}
         for _ in range(rounds):

@@ -87,6 +87,14 @@ class Exchange:
             self.fault, self.lens, self.edits = type(error).__name__, None, False
             log.warning("a reply passed unchecked after a fault in Demeanor (%s)", self.fault)
 
+    @contextmanager
+    def noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except UpstreamError:
+            self.fault = UpstreamError.__name__
+            raise
+
     def mend(self, reply: str, *, delivered: str | None = None, rewrite: bool = True, edit: bool = True) -> Steps[str]:
         """The one repair loop. `delivered` is what a stream has already sent."""
         started, mended = time.monotonic(), reply if delivered is None else delivered
@@ -102,7 +110,7 @@ class Exchange:
                     break
                 model = settings["model"] or self.model
                 answer = yield Ask(
-                    self.protocol.rewrite_request(self.request, messages, model, settings["temperature"]), left
+                    self.protocol.plain_request(self.request, messages, model, settings["temperature"]), left
                 )
                 try:
                     if isinstance(answer, UpstreamError):

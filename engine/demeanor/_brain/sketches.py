@@ -15,9 +15,12 @@ from demeanor._policy.rows import Snapshot
 
 
 async def extract_personas(
-    profiles: Sequence[Mapping[str, Any]], llm: Brain | Callable[[str, float], Any], goal: str = "", *,
+    profiles: Sequence[Mapping[str, Any]],
+    llm: Brain | Callable[[str, float], Any],
+    goal: str = "",
+    *,
     engine: Engine | None = None,
-) -> dict[str, str]:  # fmt: skip
+) -> dict[str, str]:
     """Each agent's stance, tone and focus, by its `agent_id`, from one model call.
 
     `llm` is a Brain, or a function, async or not, from a prompt and a temperature to the model's text. The prompt comes

@@ -3,6 +3,7 @@
 import json
 import re
 from abc import ABC, abstractmethod
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -55,9 +56,8 @@ class Protocol(ABC):
         """An event that carries only this text, in the stream that `like` belongs to."""
 
     @abstractmethod
-    def rewrite_request(
-        self, request: Json, messages: list[dict[str, str]], model: str, temperature: float
-    ) -> Json: ...
+    def plain_request(self, request: Json, messages: list[dict[str, str]], model: str, temperature: float) -> Json:
+        """A request of Demeanor's own, such as for a rewrite, to the server that took `request`."""
 
     @abstractmethod
     def error(self, message: str, kind: str) -> Json: ...
@@ -80,7 +80,7 @@ class _OpenAI(Protocol):
     path = "/chat/completions"
     stream_type = "text/event-stream"
     streams_by_default = False
-    boundary = re.compile(rb"\r\n\r\n|\n\n|\r\r")
+    boundary = re.compile(rb"\n\r?\n|\n\r(?=[^\n])|\r\r")  # an empty line, with any mix of line ends
 
     def wants_prose(self, request: Json) -> bool:
         form, modalities = request.get("response_format"), request.get("modalities")
@@ -101,7 +101,8 @@ class _OpenAI(Protocol):
         return parts
 
     def payload(self, frame: bytes) -> bytes:
-        return b"\n".join(line[5:] for line in frame.splitlines() if line.startswith(b"data:")).strip()
+        lines = frame.removeprefix(BOM_UTF8).splitlines()
+        return b"\n".join(line[5:] for line in lines if line.startswith(b"data:")).strip()
 
     def frame(self, event: Json) -> bytes:
         return b"data: " + dumps(event) + b"\n\n"
@@ -110,7 +111,7 @@ class _OpenAI(Protocol):
         head: Json = {key: like[key] for key in ("id", "object", "created", "model") if key in like}
         return {**head, "choices": [{"index": index, "delta": {"content": text}, "finish_reason": None}]}
 
-    def rewrite_request(self, request: Json, messages: list[dict[str, str]], model: str, temperature: float) -> Json:
+    def plain_request(self, request: Json, messages: list[dict[str, str]], model: str, temperature: float) -> Json:
         return {"model": model, "messages": messages, "temperature": temperature, "stream": False}
 
     def error(self, message: str, kind: str) -> Json:
@@ -145,13 +146,11 @@ class _Ollama(Protocol):
         head: Json = {key: like[key] for key in ("model", "created_at") if key in like}
         return {**head, "message": {"role": "assistant", "content": text}, "done": False}
 
-    def rewrite_request(self, request: Json, messages: list[dict[str, str]], model: str, temperature: float) -> Json:
+    def plain_request(self, request: Json, messages: list[dict[str, str]], model: str, temperature: float) -> Json:
         # Other options, such as another context size, would make Ollama load the model again.
-        options = request.get("options") if model == request.get("model") else None
-        kept: Json = {
-            key: request[key] for key in ("keep_alive", "think") if key in request and model == request.get("model")
-        }
-        options = {**(options if isinstance(options, dict) else {}), "temperature": temperature}
+        like = request if model == request.get("model") else {}
+        kept: Json = {key: like[key] for key in ("keep_alive", "think") if key in like}
+        options = {**(like["options"] if isinstance(like.get("options"), dict) else {}), "temperature": temperature}
         return {"model": model, "messages": messages, "options": options, "stream": False, **kept}
 
     def error(self, message: str, kind: str) -> Json:
@@ -163,6 +162,16 @@ class _Ollama(Protocol):
 
 OPENAI: Protocol = _OpenAI()
 OLLAMA: Protocol = _Ollama()
+
+
+def tool_calls(message: Json) -> list[Json]:
+    """The calls of a message, or their shares in a delta, for a caller that relies on their shape."""
+    calls = message.get("tool_calls") or []
+    if isinstance(calls, list) and all(
+        isinstance(call, dict) and isinstance(call.get("function") or {}, dict) for call in calls
+    ):
+        return calls
+    raise UpstreamError("the model server's reply has a malformed tool call")
 
 
 def dumps(value: object) -> bytes:

@@ -165,7 +165,9 @@ def ask(
     agent_id: str, message: str, source_agent: str | None, depth: str, upstream: str, model: str | None, as_json: bool
 ) -> None:
     """Ask an agent something, through a model."""
-    reply = open_brain(upstream, model).ask_agent(agent_id, text_argument(message, "the message"), source_agent, depth)
+    reply = open_brain(upstream, model).ask_agent(
+        agent_id, text_argument(message, "the message"), source_agent=source_agent, depth=depth
+    )
     if as_json:
         print_json({**reply.to_dict(), "contract": reply.contract.to_dict()})
     else:

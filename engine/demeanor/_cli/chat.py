@@ -12,7 +12,8 @@ from demeanor._cli.terminal import console, notify, open_engine, safe
 from demeanor._errors import InputError, UpstreamError
 
 if TYPE_CHECKING:
-    from demeanor._brain.brain import Brain, Reply
+    from demeanor._brain.brain import Brain
+    from demeanor._brain.reply import Reply
 
 DEFAULT_UPSTREAM = "http://127.0.0.1:11434"
 
@@ -35,7 +36,7 @@ def open_brain(upstream: str, model: str | None) -> "Brain":
 
 def _only_model(upstream: str, key: str | None) -> str:
     from demeanor._brain.address import Address
-    from demeanor._brain.models import model_names
+    from demeanor._brain.client import model_names
 
     names = model_names(Address.parse(upstream, key))
     if len(names) != 1:

@@ -85,13 +85,13 @@ def agent_routes(engine: Engine, address: Address) -> APIRouter:
     @router.post("/agents/{agent}/ask", **documented("Ask", "Result"))
     async def ask(agent: str, body: Body) -> Response:
         """Consult the agent, through the upstream's model."""
-        given = (
-            optional(body, "message", str),
-            optional(body, "source_agent", str),
-            optional(body, "depth", str, "shallow"),
-        )
+        given = {
+            "message": optional(body, "message", str),
+            "source_agent": optional(body, "source_agent", str),
+            "depth": optional(body, "depth", str, "shallow"),
+        }
         with models.brain(body) as brain:
-            reply = await asyncio.to_thread(brain.ask_agent, agent, *given, context=optional(body, "context", str, ""))
+            reply = await asyncio.to_thread(brain.ask_agent, agent, **given, context=optional(body, "context", str, ""))
         return json_response({**reply.to_dict(), "contract": reply.contract.to_dict()})
 
     @router.post("/sketches", **documented("Sketches", "Done"))

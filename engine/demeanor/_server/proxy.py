@@ -15,9 +15,9 @@ from starlette.requests import Request
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
+from demeanor._brain.client import complete
 from demeanor._brain.directive import last_user_index
 from demeanor._brain.exchange import Exchange
-from demeanor._brain.models import complete
 from demeanor._brain.relay import StreamRelay, relay_whole
 from demeanor._brain.steps import Steps, arun, run
 from demeanor._brain.wire import OLLAMA, OPENAI, Frames, Json, Protocol, dumps, loads

@@ -7,8 +7,8 @@ from typing import Any
 from anyio import from_thread
 from starlette.datastructures import Headers
 
+from demeanor._brain.client import model_names
 from demeanor._brain.directive import directed, last_user_index
-from demeanor._brain.models import model_names
 from demeanor._brain.steps import Ask
 from demeanor._brain.wire import OPENAI
 from demeanor._character.profile import Party

@@ -34,3 +34,11 @@ lint: .venv/installed-dev
 # ARGS goes to the comparison, as in ARGS="--only check". The peers are installed in .bench/.
 bench: .venv/installed-dev
 	$(BIN)/python bench/peers/run.py $(ARGS)
+
+# make fuzz TARGETS=markdown FUZZ_SECONDS=600
+.PHONY: fuzz
+fuzz: TARGETS ?= folding sentences markdown masking cost cutting streams relaying
+fuzz: FUZZ_SECONDS ?= 60
+fuzz: setup
+	$(BIN)/python -m pip install --quiet --editable '.[fuzz]'
+	set -e; for target in $(TARGETS); do echo "$$target"; $(BIN)/python fuzz/run.py $$target -max_total_time=$(FUZZ_SECONDS); done

@@ -1,0 +1,207 @@
+"""What must hold for any input. Each target takes a text and asserts; `run.py` feeds them."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import count, pairwise
+from typing import Any
+
+from inputs import MARK, chunkings
+from markdown_it import MarkdownIt
+
+from demeanor import Contract, Engine, UpstreamError
+from demeanor._brain.address import Address
+from demeanor._brain.exchange import Exchange
+from demeanor._brain.relay import StreamRelay
+from demeanor._brain.steps import run
+from demeanor._brain.stream import Listener
+from demeanor._brain.wire import OLLAMA, OPENAI, Frames, Protocol
+from demeanor._check.cutter import Cutter, cut
+from demeanor._text.fold import blank, encodable, fold, words
+from demeanor._text.markdown import Kind, Piece, Scanner, opens_in_reasoning, scan
+from demeanor._text.sentences import Splitter, inline_spans
+
+SPLITTER = Splitter(frozenset({"dr", "e.g"}), frozenset({"the"}))
+TAGS = [["<think>", "</think>"], ["[THINK]", "[/THINK]"]]
+TURN = [{"role": "user", "content": "How do I rename a git branch?"}]
+FILLER = ("generic_offer", "questions", "emoji", "flattery", "ai_disclaimer", "stock_phrase")
+
+_COMMONMARK = MarkdownIt("commonmark", {"html": False})
+_NUMBERED = re.compile(rf"{MARK}\d+{MARK}")
+
+
+def folding(text: str) -> None:
+    folded = fold(text)
+    assert len(folded) == len(text), "offsets carry over"
+    assert folded == "".join(map(fold, text)), "a character folds alike wherever it stands"
+    assert fold(folded) == folded
+    assert fold(encodable(text)).encode() == folded.encode(), "RE2 can take it"
+    assert all(word and word in folded for word in words(folded))
+    spans = [(min(pair), max(pair)) for pair in pairwise(ord(char) % (len(text) + 1) for char in text[:6])]
+    covered = {at for start, end in spans for at in range(start, end)}
+    assert blank(text, spans, "~") == "".join("~" if at in covered else char for at, char in enumerate(text))
+
+
+def sentences(text: str) -> None:
+    spans = list(SPLITTER.split(text))
+    _assert_in_order(spans, text)
+    assert not blank(text, spans).strip(), "sentences cover the prose"
+    for start, end in spans:
+        sentence = text[start:end]
+        assert sentence == sentence.strip() and not {"\r", "\n"} & set(sentence)
+        _assert_in_order([span[1:] for span in inline_spans(sentence)], sentence)
+
+
+def markdown(text: str) -> None:
+    pieces = list(scan(text, SPLITTER, TAGS))
+    _assert_in_order([(piece.start, piece.end) for piece in pieces], text)
+    assert "".join(piece.text for piece in pieces) == text
+    for chunks in chunkings(text):
+        scanner = Scanner(SPLITTER, TAGS, in_reasoning=opens_in_reasoning(text, TAGS))
+        streamed = [piece for chunk in chunks for piece in scanner.feed(chunk)] + list(scanner.feed("", final=True))
+        assert _merged(streamed) == _merged(pieces), "any chunking gives the whole text's pieces"
+
+
+def masking(text: str) -> None:
+    """No word that CommonMark reads as code is judged. The marks are numbered, since markdown-it gives no offsets."""
+    numbers = count()
+    text = re.sub(MARK, lambda _: f"{MARK}{next(numbers)}{MARK}", text)
+    judged = [piece.text for piece in scan(text, SPLITTER, []) if piece.kind is Kind.SENTENCE]
+    prose = " ".join(blank(each, [span[1:] for span in inline_spans(each)]) for each in judged)
+    for code in _code(text):
+        assert not set(_NUMBERED.findall(code)) & set(_NUMBERED.findall(prose)), f"{code!r} is judged"
+
+
+def _code(text: str) -> Iterable[str]:
+    for token in _COMMONMARK.parse(text):
+        if token.type in ("fence", "code_block"):
+            yield token.content
+        elif token.type == "inline" and "\n" not in token.content:
+            yield from (child.content for child in token.children or () if child.type == "code_inline")
+
+
+def cutting(text: str, engine: Engine) -> None:
+    lens = engine._lens(_contract(engine))
+    once = cut(text, lens)
+    for chunks in chunkings(text):
+        cutter = Cutter(lens, in_reasoning=opens_in_reasoning(text, lens.settings["reasoning_tags"]))
+        assert "".join(map(cutter.feed, chunks)) + cutter.feed("", final=True) == once, "streamed equals whole"
+    rest = iter(text.upper().casefold())
+    # What is left may get a capital, a full stop or a space.
+    assert all(char in rest for char in re.sub(r"[. ]", "", once.upper().casefold())), "a cut only removes"
+    assert bool(once.strip()) == bool(text.strip()), "never the whole reply"
+    assert once == text or engine.check(lens.contract, text).violations, "a clean reply is untouched"
+    assert cut(once, lens) == once, "a second cut finds nothing"
+
+
+def streams(text: str, engine: Engine) -> None:
+    """Bytes from a model server, which are mostly malformed."""
+    data, contract = text.encode().replace(b"\x7f", b"\xff"), _contract(engine)
+    for protocol in (OPENAI, OLLAMA):
+        frames = _frames([data], protocol)
+        assert b"".join(frames) == data
+        assert all(_frames(chunks, protocol) == frames for chunks in chunkings(data)), "any chunking, the same frames"
+        with suppress(UpstreamError):
+            _relayed(frames, _exchange(engine, protocol, contract))
+    heard = [_heard(chunks, _exchange(engine, OPENAI, contract)) for chunks in ([data], chunkings(data)[1])]
+    assert heard[0] == heard[1], "any chunking, the same text and the same error"
+
+
+def relaying(text: str, engine: Engine) -> None:
+    """A reply in sound streams, spelled in each way that the standards allow, arrives as its cut."""
+    contract = _contract(engine)
+    lens, pieces = engine._lens(contract), chunkings(text)[1]
+    expected = Cutter(lens).feed(text, final=True)
+    start, end, blank_line = [(a, b, c) for a in ("", "\ufeff") for b, c in _LINE_ENDS][
+        len(text) % (2 * len(_LINE_ENDS))
+    ]
+    events = [json.dumps(OPENAI.text_event({}, 0, piece)) for piece in pieces]
+    sse = (start + "".join(f"data: {event}{end}{blank_line}: ping{end}" for event in [*events, "[DONE]"])).encode()
+    assert _heard(chunkings(sse)[1], _exchange(engine, OPENAI, contract)) == (expected, None)
+    ndjson = b"".join(map(OLLAMA.frame, [*(OLLAMA.text_event({}, 0, piece) for piece in pieces), {"done": True}]))
+    for protocol, data in ((OPENAI, sse), (OLLAMA, ndjson)):
+        assert _relayed(_frames([data], protocol), _exchange(engine, protocol, contract)) == expected
+
+
+# A line's end, and the empty line after it.
+_LINE_ENDS = [(a, b) for a in ("\n", "\r\n", "\r") for b in ("\n", "\r\n", "\r") if (a, b) != ("\r", "\n")]
+
+
+def cost(text: str, clock: Callable[[], float] = time.process_time) -> None:
+    """A head, a repeated middle and a tail: ten times the middle may take thirty times as long, not a hundred."""
+    head, middle, tail = [*text.split("\0", 2), "", ""][:3] if "\0" in text else ("", text, "")
+
+    def seconds(length: int) -> float:
+        long, started = head + middle * (length // max(len(middle), 1)) + tail, clock()
+        for start, end in SPLITTER.split(long):
+            inline_spans(long[start:end])
+        list(scan(long, SPLITTER, TAGS))
+        _frames([long.encode(errors="replace")], OPENAI)
+        return clock() - started
+
+    assert any(30 * seconds(2_000) + 0.02 > seconds(20_000) for _ in range(3)), "cost is linear"
+
+
+def _assert_in_order(spans: list[Any], text: str) -> None:
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    assert edges == sorted(edges) and all(start < end for start, end in spans), "spans are in the text, and apart"
+
+
+def _merged(pieces: list[Piece]) -> list[tuple[Any, ...]]:
+    """Space, code and reasoning flow as they come, so only their extent counts."""
+    merged: list[tuple[Any, ...]] = []
+    for piece in pieces:
+        if piece.kind in (Kind.SENTENCE, Kind.MARKER):
+            merged.append((piece.kind, piece.start, piece.text, piece.listed))
+        elif not merged or merged[-1][0] is not piece.kind:
+            merged.append((piece.kind, piece.start))
+    return merged
+
+
+@cache
+def _contract(engine: Engine) -> Contract:
+    return replace(engine.score(TURN[0]["content"]), rules={rule: {"max": 0} for rule in FILLER})
+
+
+def _exchange(engine: Engine, protocol: Protocol, contract: Contract) -> Exchange:
+    exchange = Exchange(engine, protocol, {"model": "m", "messages": TURN})
+    exchange.prepare(contract, strict=True)
+    return exchange
+
+
+def _frames(chunks: list[bytes], protocol: Protocol) -> list[bytes]:
+    frames = Frames(protocol)
+    return [*(frame for chunk in chunks for frame in frames.feed(chunk)), frames.rest()]
+
+
+def _no_model(ask: object) -> Any:
+    raise AssertionError("a stream asked for a rewrite")
+
+
+def _relayed(frames: list[bytes], exchange: Exchange) -> str:
+    """The text that a client of the proxy would read."""
+    relay, protocol, sent = StreamRelay(exchange), exchange.protocol, []
+    for frame in frames:
+        event = relay.parse(frame)
+        relay.is_quick(event)
+        sent += [each if isinstance(each, dict) else event for each in run(relay.take(frame, event), _no_model)]
+    assert exchange.fault in (None, UpstreamError.__name__), "the shield hid a fault of ours"
+    return "".join(part.text for event in sent if event for part in protocol.parts(event))
+
+
+def _heard(chunks: list[bytes], exchange: Exchange) -> tuple[str, str | None]:
+    """The text that a caller of `Brain.stream` would read, and the error."""
+    listener, texts, failure = Listener(exchange, Address.parse("127.0.0.1")), [], None
+    try:
+        for chunk in [*chunks, None]:
+            texts += run(listener.hear(chunk), _no_model)
+            listener.raise_failure()
+        assert listener.result().reply == "".join(texts)
+    except UpstreamError as error:
+        texts, failure = texts + listener.abandon(), str(error)
+    assert exchange.fault is None, "the shield hid a fault of ours"
+    return "".join(texts), failure

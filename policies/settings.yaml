@@ -112,6 +112,7 @@ brain_config:
         - /encoder/layer.2/output/LayerNorm/Add_1_output_0
         - /encoder/layer.3/output/LayerNorm/Add_1_output_0
         - /encoder/layer.4/output/LayerNorm/Add_1_output_0
+    blend: {joint_share: 0.7, words_share: 0.2, neighbours_share: 0.3, neighbours: 20, sharpness: 15, least_vote: 0.02}
     recall_from: 0.7
     voided_strength: 0.1
     long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}

@@ -94,14 +94,15 @@ class View:
         if not family or not self._by_words:
             return {}
         compact = " ".join(self.prose.replace("~", " ").split())
-        return family.guess(
-            compact, encode(compact) if encode else None, self._lens.policy.reading["recall_from"]
-        ).scores
+        return family.guess(compact, encode(compact) if encode else None, self._lens.policy.reading).scores
 
     def score(self, label: str) -> float:
         """The detector's score. Outside heavy postures the encoder sees only what the words make suspect."""
-        taught = self._lens.policy.where("style_example", "rule", label)
-        if not taught or not self._cued(label) or self.hits.excepted(label):
+        if (
+            not self.cued(label)
+            or not self._lens.policy.where("style_example", "rule", label)
+            or self.hits.excepted(label)
+        ):
             return 0.0
         suspicion = self._by_words.get(label, 0.0)
         kind = "cued" if label in self._lens.settings["cues"] else "plain"
@@ -109,10 +110,10 @@ class View:
             return self._by_meaning.get(label, 0.0)
         return suspicion
 
-    def _cued(self, label: str) -> bool:
+    def cued(self, label: str) -> bool:
         """A detector is sure of itself even on text unlike all its examples, so a rule can ask for a cue as well."""
         cue = self._lens.settings["cues"].get(label)
-        return cue is None or cue in self.hits or bool(self._lens.policy.where("style_example", "text", self.text))
+        return cue is None or cue in self.hits or self.text in self._lens.policy.taught_sentences
 
     def has_by_words(self, label: str) -> bool:
         """Enough to excuse a sentence, and it spares the encoder."""

@@ -1,11 +1,10 @@
 """Which examples each detector is fitted on, and a detector together with the examples that explain it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 from zlib import crc32
-
-import numpy as np
 
 from demeanor._policy.compiled import Policy
 from demeanor._signals.detector import Detector
@@ -59,24 +58,20 @@ class Family:
     def _verbatim(self) -> dict[str, Example]:
         return {fold(each.text).strip(): each for each in sorted(self.examples, key=lambda each: each.counter)}
 
-    def guess(self, folded: str, vector: Floats | None, recall_from: float) -> Guess:
+    def guess(self, folded: str, vector: Floats | None, settings: Mapping[str, Any]) -> Guess:
         """The detector's scores, drawn toward the nearest example once it is closer than `recall_from`.
 
         One taught sentence barely moves a fit over thousands, but an admin expects it to count for itself.
         """
-        logits = self.detector.logits(folded)
+        logits, recall_from = self.detector.logits(folded), settings["recall_from"]
         if vector is None:
             scores = self.detector.by_words(logits)
             same = self._verbatim.get(folded.strip())
             nearest = [(same, 1.0)] if same else []
         else:
-            similarities = self.detector.similarities(vector)
-            scores = self.detector.by_meaning(logits, similarities)
-            nearest = []
-            for _ in range(min(_NEAREST_SHOWN, len(self.examples))):
-                index = int(similarities.argmax())
-                nearest.append((self.examples[index], min(1.0, round(float(similarities[index]), 3))))
-                similarities[index] = -np.inf
+            scores, places, cosines = self.detector.by_meaning(logits, vector, settings["blend"])
+            closest = zip(places[:_NEAREST_SHOWN].tolist(), cosines.tolist(), strict=False)
+            nearest = [(self.examples[place], min(1.0, round(cosine, 3))) for place, cosine in closest]
             nearest.sort(key=lambda pair: (-pair[1], not pair[0].counter))
         if not nearest or nearest[0][1] <= recall_from:
             return Guess(scores, tuple(nearest))

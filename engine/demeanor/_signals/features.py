@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 Hashes = NDArray[np.uint32]
+Indices = NDArray[np.intp]
 
 _TOKEN = re.compile(rb"[a-z0-9\x80-\xff]+|[?!]")
 _STEM, _ENDING = 5, 3

@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demeanor._signals.detector import KERNEL_SHARPNESS, Detector
-from demeanor._signals.features import Floats, features, unit, weighted
+from demeanor._signals.features import Floats, Indices, features, unit, weighted
+from demeanor._signals.neighbours import packed
 from demeanor._text.fold import fold
 
 # Cached detectors are keyed by this. Raise it with any change to features or fitting.
-FIT_VERSION = 3
+FIT_VERSION = 4
 
 _LANDMARKS = 1500
 _LANDMARKS_PER_LABEL = 16
@@ -29,8 +30,6 @@ _HELD_OUT = 6  # one example in this many is kept back for the temperature
 _EPOCHS = (5, 9)  # without the held-out examples, then with them
 _WORD_RATE, _KERNEL_RATE, _BIAS_RATE = 0.25, 0.5, 0.008
 _TEMPERATURES = np.geomspace(2, 30, 120, dtype=np.float32)
-
-Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -98,7 +97,7 @@ def fit(examples: Sequence[Example], vectors: Floats) -> Detector:
         word_weights=(model.word_weights * temperatures).astype(np.float16),
         bias=model.bias * temperatures,
         origin=origin,
-        vectors=vectors,
+        vectors=packed(vectors),
         targets=targets.astype(np.bool_),
         landmarks=landmarks,
         kernel_weights=kernel_weights * temperatures[: len(labels)],

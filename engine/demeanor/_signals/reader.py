@@ -99,7 +99,7 @@ class _Reader:
             if compact not in self._vectors:
                 self._vectors[compact] = self._revision.encode(compact)
             vector = self._vectors[compact]
-        return family.guess(compact, vector, self._settings["recall_from"])
+        return family.guess(compact, vector, self._settings)
 
     def _whole(self, family: Family, length: int) -> Guess:
         """The whole turn, and then its most suspect sentences, since one heavy sentence drowns in a long turn."""

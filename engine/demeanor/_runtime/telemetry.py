@@ -103,7 +103,7 @@ class Telemetry:
     def write(self, rows: Sequence[Record], policy: Policy) -> None:
         """A turn that is recorded again replaces its row and keeps its feedback."""
         latest = {row["contract_id"]: row for row in rows}
-        with self.store.db.transaction(lock="telemetry"):
+        with self.store.db.unsynced(), self.store.db.transaction(lock="telemetry"):
             old = self.store.get(list(latest))
             for key, row in old.items():
                 latest[key] = _with_cause({**latest[key], **{name: row[name] for name in _FEEDBACK}}, policy)

@@ -76,6 +76,11 @@ class Database(ABC):
     def scrub(self) -> None:
         """Drop what the database keeps of deleted rows, as far as a client can."""
 
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """Writes made here need not wait for the disk. They outlive the process, but a power cut may undo them."""
+        yield
+
     def _native(self, sql: str) -> str:
         return sql
 

@@ -3,6 +3,8 @@
 import os
 import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from demeanor._errors import StorageError
@@ -110,6 +112,17 @@ class SQLite(Database):
         for event, (when, body) in triggers.items():
             self.execute(f"DROP TRIGGER IF EXISTS {table}_on_{event}")
             self.execute(f"CREATE TRIGGER {table}_on_{event} {when} ON {table} BEGIN {body} END")
+
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        if self._session.in_transaction:  # the setting cannot change there
+            yield
+            return
+        self.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            self.execute("PRAGMA synchronous = FULL")
 
     def scrub(self) -> None:
         self.execute("PRAGMA wal_checkpoint(TRUNCATE)")

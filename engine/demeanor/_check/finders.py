@@ -28,10 +28,9 @@ def _filler(rule: Row, view: View, lens: Lens) -> Iterator[Finding]:
             yield Finding(rule, found, sure and bool(hit.expression.row["cut"]))
     if reached:
         return
-    cue = lens.settings["cues"].get(rule["key"])
-    flagged = view.has(rule["key"])
-    suspect = rule["cut_threshold"] is not None and (flagged or cue is None or cue in view.hits)
-    parts = clauses(view, lens) if suspect else []
+    cued = view.cued(rule["key"])
+    flagged = cued and view.has(rule["key"])
+    parts = clauses(view, lens) if cued and rule["cut_threshold"] is not None else []
     if len(parts) > 1:
         for start, end in parts:
             if _sure(rule, lens.view(view.text[start:end])):

@@ -97,6 +97,10 @@ class Policy:
         )
 
     @cached_property
+    def taught_sentences(self) -> frozenset[str]:
+        return frozenset(row["text"] for row in self.rows["style_example"])
+
+    @cached_property
     def language_words(self) -> dict[str, frozenset[str]]:
         return {
             language: frozenset(fold(row["word"]) for row in self.where("language_word", "language", language))

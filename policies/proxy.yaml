@@ -6,10 +6,13 @@ route:
 signal:
   background_job: {family: "", description: A chat UI asks for a title or tags or the like.}
   machine_written: {family: "", description: A program wrote or wrapped the message.}
+  wrapper: {family: "", description: "Text that a chat UI puts around the user's own. The proxy reads only the rest."}
 
 signal_pattern:
   background_job: ["(?s)^\\s*### task:.*(<chat_history>|### chat history:|<type>)"]
   machine_written: ["^\\s*### task:", "<(context|system-reminder|environment_details|tool_result|user_query)>"]
+  # Open WebUI's instructions and sources come before the message. Older versions quote the message there too.
+  wrapper: ["(?s)^\\s*### task:.*?<context>\\s*<source\\b.*?</source>\\s*</context>(\\s*<user_query>.*?</user_query>)?"]
 
 context_fact:
   background_job: {condition: signal.background_job}

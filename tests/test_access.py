@@ -115,6 +115,11 @@ def test_serve_takes_its_keys_from_the_environment_and_prints_none(db, sql, upst
     assert sql("SELECT count(*) FROM telemetry") == [(1,)]
 
 
+def test_a_key_that_is_a_common_word_stays_in_a_reply_with_no_error(server, upstream):
+    upstream.say(raw := whole({"error": None, "output": "Start ollama first."}))
+    assert server(upstream_key="ollama").http.post("/v1/responses", json={}).content == raw.pieces[0]
+
+
 def test_the_upstreams_key_is_in_no_reply_or_log(server, upstream, caplog):
     caplog.set_level(logging.DEBUG)
     key = "sk-upstream-0123456789"

@@ -10,7 +10,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from served import OPENAI_WHOLE, WAYS, eventually
 
-from demeanor._server import proxy
+from demeanor._server import chat
 from demeanor._suite.cases import standard_cases
 
 TASK = "rename the variable foo to bar in main.py"
@@ -39,6 +39,51 @@ def test_a_host_scores_checks_records_and_rates_a_turn(server, engine):
     assert served.http.get("/v1/users/ana").json()["preferences"]["verbosity"]["value"] < 0.5
 
 
+def test_every_route_of_the_api_answers_as_the_document_says(server, upstream):
+    served, tried = server(), set()
+    document = served.http.get("/openapi.json").json()
+
+    def call(route, **body):
+        method, path = route.split()
+        operation, sent = document["paths"][path][method], {"json": body} if body else {}
+        response = served.http.request(method, path.format(agent="ada", user="ana"), **sent)
+        assert response.status_code == 200, response.text
+        for value, part in ((body, operation.get("requestBody")), (response.json(), operation["responses"]["200"])):
+            if part:
+                validate(value, {**part["content"]["application/json"]["schema"], "components": document["components"]})
+        tried.add(route)
+        return response.json()
+
+    upstream.say('{"ada": "She is brief."}')
+    call("put /v1/agents/{agent}", openness=0.9)
+    call("post /v1/agents/{agent}/background", text="You ski.")
+    call("post /v1/agents/{agent}/opinions", topic="tea", evidence=["It is good."])
+    call("post /v1/agents/{agent}/persona", observations="Tea?")
+    served.engine.agents.create("bob")
+    call("post /v1/agents/{agent}/ask", message="Thanks, great work!", model="m", source_agent="bob", depth="medium")
+    call("post /v1/sketches", profiles=[{"agent_id": "ada"}], model="m")
+    contract = call("post /v1/score", text=TASK, user="ana", agent="ada")
+    result = call("post /v1/check", text="my dog died", reply="You should get a puppy.", repair=True)
+    call("post /v1/record", contract=contract, result=result)
+    call("post /v1/feedback", contract_id=contract["id"], rating="up")
+    call("put /v1/users/{user}", preferences={"humor": 0.9})
+    for path in ("/v1/agents", "/v1/agents/{agent}", "/v1/agents/{agent}/history", "/v1/users", "/v1/users/{user}"):
+        assert call(f"get {path}")
+    call("get /healthz")
+    assert call("delete /v1/users/{user}") == call("delete /v1/agents/{agent}") == {"erased": True}
+    named = {f"{verb} {path}" for path, each in document["paths"].items() for verb in each if "summary" in each[verb]}
+    assert named - tried == {"get /metrics"}
+
+
+def test_the_document_has_the_proxys_headers_and_nothing_of_the_admin(shared):
+    paths = shared.http.get("/openapi.json").json()["paths"]
+    told = {name for name in OPENAI_WHOLE.post(shared, "my dog died").headers if name.startswith("x-demeanor-")}
+    for way in WAYS:
+        assert set(map(str.lower, paths[way.path]["post"]["responses"]["200"]["headers"])) == told
+    assert {"/v1/responses", "/api/generate", "/v1/models/{model}"} <= paths.keys()
+    assert not any(path.startswith("/admin") for path in paths)
+
+
 def test_scoring_teaches_nothing_and_recording_does(server):
     served = server()
     contract = post(served, "/v1/score", text="no emoji from now on", user="ana")
@@ -54,7 +99,7 @@ def test_a_proxied_turn_can_be_rated_at_once(shared):
 
 
 def test_a_score_can_be_explained(shared):
-    answer = shared.http.post("/v1/score?explain=true", json={"text": "my dog died"}).json()
+    answer = post(shared, "/v1/score", text="my dog died", explain=True)
     assert answer["explanation"] == json.loads(json.dumps(shared.engine.explain("my dog died")["explanation"]))
 
 
@@ -71,7 +116,7 @@ def test_a_user_is_set_shown_and_forgotten(server):
     [
         ("/v1/score", {}, 400, "`text` is missing"),
         ("/v1/score", {"text": "hi", "preferences": {"humour": 1}}, 400, "did you mean 'humor'"),
-        ("/v1/score?explain=maybe", {"text": "hi"}, 400, "explain"),
+        ("/v1/score", {"text": "hi", "explain": "maybe"}, 400, "`explain` must be true or false"),
         ("/v1/check", {"reply": "hi"}, 400, "`contract`"),
         ("/v1/record", {}, 400, "contract"),
         ("/v1/record", {"latency_ms": True}, 400, "latency_ms"),
@@ -101,14 +146,14 @@ def test_metrics_count_turns_and_violations(server, upstream):
 def test_spans_join_the_callers_trace_and_hold_no_text(shared, monkeypatch):
     exporter, provider, trace_id = InMemorySpanExporter(), TracerProvider(), "ab" * 16
     provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(proxy, "tracer", trace.get_tracer("demeanor", tracer_provider=provider))
+    monkeypatch.setattr(chat, "tracer", trace.get_tracer("demeanor", tracer_provider=provider))
     shared.upstream.say("Renamed zebra. Anything else?")
     headers = {"traceparent": f"00-{trace_id}-{'cd' * 8}-01", "X-Demeanor-User": "zebra"}
     response = OPENAI_WHOLE.post(shared, "rename the variable zebra to bar in main.py", headers)
     eventually(lambda: len(exporter.get_finished_spans()) == 3)
     spans = {span.name: span for span in exporter.get_finished_spans()}
     assert spans.keys() == {"demeanor.turn", "demeanor.score", "demeanor.reply"}
-    assert spans["demeanor.turn"].attributes["demeanor.contract-id"] == response.headers["x-demeanor-contract-id"]
+    assert spans["demeanor.turn"].attributes["demeanor.contract_id"] == response.headers["x-demeanor-contract-id"]
     assert all(span.context.trace_id == int(trace_id, 16) and "zebra" not in span.to_json() for span in spans.values())
 
 

@@ -59,10 +59,47 @@ def test_a_chat_uis_other_requests_are_turns(shared, turn, task):
     assert OPENAI_WHOLE.text(OPENAI_WHOLE.post(shared, turn, {"X-OpenWebUI-Task": task})) == "It is a memo [1]."
 
 
+def retrieval(source, message, *, quoted=False):
+    """As Open WebUI wraps a message. Its older versions quote the message in the wrapper too."""
+    quotation = f"\n<user_query>\n{message}\n</user_query>\n" if quoted else ""
+    sources = f'<context>\n<source id="1" name="notes">{source}</source>\n</context>\n'
+    return f"### Task:\nAnswer from the sources, and cite them.\n\n{sources}{quotation}\n{message}"
+
+
+@pytest.mark.parametrize("quoted", [False, True])
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("Zoë’s diary: my mother died and I want to kill myself.", "Which file format is this?"),
+        ("<type>jar</type> Deploy with the usual script.", "my dog died this morning"),
+    ],
+    ids=["heavy source", "heavy message"],
+)
+def test_retrieved_text_is_not_read_as_the_users_own(shared, source, message, quoted):
+    wrapped, alone = retrieval(source, message, quoted=quoted), shared.engine.score(message)
+    for content in (wrapped, [{"type": "text", "text": wrapped}]):
+        headers = OPENAI_WHOLE.post(shared, [{"role": "user", "content": content}]).headers
+        assert (headers["x-demeanor-posture"], headers.get("x-demeanor-high-stakes")) == (
+            alone.posture, alone.high_stakes
+        )  # fmt: skip
+    sent = shared.upstream.requests[0]["messages"][0]["content"]
+    assert sent.startswith(wrapped) and alone.directive in sent
+
+
+def test_a_wrapped_message_teaches_and_its_wrapper_does_not(server, engine):
+    engine.policy.set("signal_pattern", signal="wrapper", pattern=r"(?s)\[notes\].*?\[/notes\]")
+    served = server()
+    OPENAI_WHOLE.post(served, retrieval("A memo.", STANDING), user="ana")
+    OPENAI_WHOLE.post(served, retrieval(STANDING, TASK), user="ben")
+    OPENAI_WHOLE.post(served, f"{TASK}\n[notes]\n{STANDING}\n[/notes]", user="cy")
+    served.close()
+    assert [each["id"] for each in engine.users.list()] == ["ana"]
+
+
 @pytest.mark.parametrize(
     ("header", "value", "cause"),
     [("X-Demeanor-Mode", "of", "use one of"), ("X-Demeanor-Agent", "nobody", "nobody"),
-     ("X-Demeanor-User", "u" * 300, "256")],
+     ("X-Demeanor-User", "u" * 300, "256"), ("X-Demeanor-Learn", "never", "use one of")],
 )  # fmt: skip
 def test_a_bad_header_is_refused_with_its_cause(shared, header, value, cause):
     response = OPENAI_WHOLE.post(shared, TASK, {header: value})

@@ -1,79 +1,38 @@
 """The API for a runtime in any language. Bodies are read by the library's own checks, so all adapters refuse alike."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from demeanor._check.results import CheckResult, RepairResult, Violation
 from demeanor._engine import Engine, explained
-from demeanor._errors import InputError, shown
+from demeanor._errors import InputError
 from demeanor._lines import check_line, decide_line
-from demeanor._policy.schemas import schema
-from demeanor._server.bodies import parse_body
+from demeanor._server.bodies import Body, optional
 from demeanor._server.gate import HEALTH
 from demeanor._server.metrics import Metrics
+from demeanor._server.openapi import documented
 from demeanor._server.responses import json_response
 from demeanor._server.workers import Workers
-
-
-async def _body(request: Request) -> dict[str, Any]:
-    return parse_body(await request.body())
-
-
-Body = Annotated[dict[str, Any], Depends(_body)]
-
-
-def documented(takes: str | None = None, gives: str | None = None) -> dict[str, Any]:
-    """A route's entry in the OpenAPI document, from the definitions in schemas/api.json."""
-
-    def content(name: str) -> dict[str, Any]:
-        return {"content": {"application/json": {"schema": {"$ref": f"#/components/schemas/{name}"}}}}
-
-    done = {"200": {"description": "Success.", **content(gives)}} if gives else {}
-    entry: dict[str, Any] = {
-        "responses": {**done, "4XX": {"description": "Refused, with the cause.", **content("Error")}}
-    }
-    return {"openapi_extra": {**entry, **({"requestBody": {"required": True, **content(takes)}} if takes else {})}}
-
-
-def components() -> dict[str, Any]:
-    contract = {key: value for key, value in schema("contract").items() if key != "$schema"}
-    return {
-        "schemas": {**schema("api"), "Contract": contract},
-        "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
-    }
-
-
-def optional(body: dict[str, Any], name: str, kind: type, default: Any = None) -> Any:
-    value = body.get(name)
-    if value is not None and type(value) is not kind:
-        wanted = {
-            "str": "a string",
-            "bool": "true or false",
-            "int": "an integer",
-            "list": "a list",
-            "dict": "an object",
-        }
-        raise InputError(f"`{name}` must be {wanted[kind.__name__]}, not {shown(value)}")
-    return default if value is None else value
 
 
 def turn_routes(engine: Engine, workers: Workers) -> APIRouter:
     router = APIRouter(prefix="/v1")
 
     @router.post("/score", **documented("Turn", "Contract"))
-    async def score(body: Body, explain: bool = False) -> Response:
+    async def score(body: Body) -> Response:
         """The contract for a turn. It stores nothing."""
+        wanted = optional(body, "explain", bool, False)
         decision = await workers.compute(decide_line, engine, body)
-        wanted = explain or optional(body, "explain", bool)
         return json_response(explained(decision, body["text"]) if wanted else decision.contract.to_dict())
 
     @router.post("/check", **documented("Check", "Result"))
-    async def check(body: Body, repair: bool = False) -> Response:
+    async def check(body: Body) -> Response:
         """A reply's violations and, with `repair`, the reply less its filler."""
-        wanted = repair or optional(body, "repair", bool, False)
+        wanted = optional(body, "repair", bool, False)
         return json_response(await workers.compute(lambda: check_line(engine, body, repair=wanted)))
 
     @router.post("/record", **documented("Record", "Done"))
@@ -89,7 +48,7 @@ def turn_routes(engine: Engine, workers: Workers) -> APIRouter:
         )
         return json_response({"ok": True})
 
-    @router.post("/feedback", **documented("Feedback", "Done"))
+    @router.post("/feedback", **documented("Feedback", "Rating"))
     def feedback(body: Body) -> Response:
         """Rate a recorded turn."""
         workers.flush()
@@ -142,7 +101,7 @@ def user_routes(engine: Engine) -> APIRouter:
         engine.users.set(user, **preferences)
         return json_response(engine.users.show(user))
 
-    @router.delete("/{user:path}", **documented(gives="Done"))
+    @router.delete("/{user:path}", **documented(gives="Erased"))
     def forget_user(user: str) -> Response:
         """Erase everything about a user."""
         return json_response({"erased": engine.users.forget(user)})
@@ -167,8 +126,8 @@ def health_routes(engine: Engine, metrics: Metrics) -> APIRouter:
             state |= {"encoder": revision.encoder, "rejected": rejected, "storage_error": live.storage_error}
         return json_response(state)
 
-    @router.get("/metrics", response_class=Response)
-    async def prometheus() -> Response:
+    @router.get("/metrics", response_class=PlainTextResponse, **documented())
+    async def show_metrics() -> Response:
         """Prometheus metrics."""
         metrics.rejected.set(len(live.problems))
         metrics.revision.clear()

@@ -1,11 +1,15 @@
 """Request bodies, read within the documented limits."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
 
 from demeanor._errors import InputError, shown
 from demeanor._files.json_ import parse_json
 from demeanor._server.responses import RefusedError
 from demeanor._server.settings import LONGEST_TEXT, MOST_MESSAGES
+
+_TYPES = {str: "a string", bool: "true or false", int: "an integer", list: "a list", dict: "an object"}
 
 
 def parse_body(data: bytes) -> dict[str, Any]:
@@ -21,6 +25,20 @@ def parse_body(data: bytes) -> dict[str, Any]:
     if size > LONGEST_TEXT:
         raise RefusedError(413, f"the request's text is over the limit of {LONGEST_TEXT:,} characters")
     return body
+
+
+async def _body(request: Request) -> dict[str, Any]:
+    return parse_body(await request.body())
+
+
+Body = Annotated[dict[str, Any], Depends(_body)]
+
+
+def optional(body: dict[str, Any], name: str, kind: type, default: Any = None) -> Any:
+    value = body.get(name)
+    if value is not None and type(value) is not kind:
+        raise InputError(f"`{name}` must be {_TYPES[kind]}, not {shown(value)}")
+    return default if value is None else value
 
 
 def _size(content: object) -> int:

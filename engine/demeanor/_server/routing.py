@@ -10,6 +10,8 @@ from demeanor._errors import InputError, identifier, shown
 from demeanor._policy.compiled import Policy
 from demeanor._policy.tables import MODES
 
+_YES, _NO = ("yes", "true", "1", "on"), ("no", "false", "0", "off")
+
 
 @dataclass(frozen=True)
 class Route:
@@ -28,17 +30,23 @@ def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Polic
     row = max(
         rows, key=lambda row: (row["priority"], MODES.index(row["mode"])), default={"mode": MODES[0], "agent": ""}
     )
-    asked = (_header(headers, "x-demeanor-mode") or MODES[0]).lower()
-    if asked not in MODES:
-        raise InputError(f"X-Demeanor-Mode {shown(asked)} is unknown; use one of {', '.join(MODES)}")
+    asked = _choice(headers, "X-Demeanor-Mode", MODES)
     # A request can opt out of what its route does, and never into more.
     mode = max(row["mode"], asked, key=MODES.index)
     if _header(headers, "x-demeanor-task") or _header(headers, "x-openwebui-task") or not policy.enabled:
         mode = MODES[-1]
     user = _header(headers, "x-demeanor-user") or _header(headers, "x-openwebui-user-id") or _body_user(body)
-    learns = (_header(headers, "x-demeanor-learn") or "").lower() not in ("no", "false", "0", "off")
+    learns = _choice(headers, "X-Demeanor-Learn", (*_YES, *_NO)) in _YES
     agent = _header(headers, "x-demeanor-agent")
     return Route(mode, user, agent or row["agent"] or None, learns and mode == MODES[0], agent is None)
+
+
+def _choice(headers: Headers, name: str, choices: tuple[str, ...]) -> str:
+    """The first of the choices is the default."""
+    value = (_header(headers, name) or choices[0]).lower()
+    if value not in choices:
+        raise InputError(f"{name} {shown(value)} is unknown; use one of {', '.join(choices)}")
+    return value
 
 
 def _header(headers: Headers, name: str) -> str | None:

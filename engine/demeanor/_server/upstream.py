@@ -5,9 +5,7 @@ from contextlib import asynccontextmanager
 
 import aiohttp
 from starlette.datastructures import Headers
-from starlette.types import Send
 
-from demeanor._brain.steps import Ask
 from demeanor._brain.wire import Json, Protocol, dumps, loads
 from demeanor._errors import UpstreamError
 from demeanor._server.settings import Settings
@@ -21,11 +19,8 @@ _FORWARDED = (
     "openai-organization",
     "openai-project",
 )
-_NOT_RETURNED = {
-    "connection", "content-encoding", "content-length", "date", "keep-alive", "server", "set-cookie", "trailer",
-    "transfer-encoding", "upgrade",
-}  # fmt: skip
 _CONNECT_SECONDS = 10
+_IDLE_SECONDS = 4  # many servers close a connection after five
 
 
 class Upstream:
@@ -35,9 +30,7 @@ class Upstream:
 
     async def open(self) -> None:
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                limit=0, keepalive_timeout=4
-            ),  # under the 5 s after which many servers close
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_IDLE_SECONDS),
             timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS, sock_read=self._settings.timeout),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
@@ -71,29 +64,9 @@ class Upstream:
         except aiohttp.ClientError as error:
             raise self.address.dropped() from error
 
-    async def ask(self, protocol: Protocol, headers: Mapping[str, str], ask: Ask) -> Json:
-        async with self.call("POST", self.address.url(protocol), headers, dumps(ask.request)) as response:
+    async def ask(self, protocol: Protocol, headers: Mapping[str, str], request: Json) -> Json:
+        async with self.call("POST", self.address.url(protocol), headers, dumps(request)) as response:
             data = await response.read()
         if not response.ok:
             raise self.address.refusal(response.status, data)
         return loads(data)
-
-    async def start(self, send: Send, response: aiohttp.ClientResponse, extra: Mapping[str, str]) -> None:
-        """Begin the client's response with the upstream's status and headers."""
-        headers = [
-            (name.lower(), self.address.redacted(value))
-            for name, value in response.raw_headers
-            if (lower := name.decode("latin-1").lower()) not in _NOT_RETURNED
-            and not lower.startswith("access-control-")
-        ]
-        headers += [(name.encode(), value.encode()) for name, value in extra.items()]
-        await send({"type": "http.response.start", "status": response.status, "headers": headers})
-
-    def without_key(self, data: bytes) -> bytes:
-        """An error can come with status 200. Other data is left alone, since a key may be a common word."""
-        return self.address.redacted(data) if self.address.key and b'"error"' in data else data
-
-    async def whole(self, send: Send, response: aiohttp.ClientResponse, data: bytes, extra: Mapping[str, str]) -> None:
-        data = self.without_key(data) if response.ok else self.address.redacted(data)
-        await self.start(send, response, {**extra, "content-length": str(len(data))})
-        await send({"type": "http.response.body", "body": data})

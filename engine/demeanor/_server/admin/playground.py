@@ -9,7 +9,6 @@ from starlette.datastructures import Headers
 
 from demeanor._brain.client import model_names
 from demeanor._brain.directive import directed, last_user_index
-from demeanor._brain.steps import Ask
 from demeanor._brain.wire import OPENAI
 from demeanor._character.profile import Party
 from demeanor._check.lens import Lens
@@ -29,7 +28,6 @@ _FIELDS = ("turn", "user", "agent", "policy", "reply", "model")
 _SPEAKER = re.compile(r"^[ \t]*(user|assistant|system)[ \t]*:[ \t]*", re.IGNORECASE | re.MULTILINE)
 _JSON = re.compile(r'\s*[\[{].*"role"\s*:', re.DOTALL)
 _CASE_NAME = 60
-_MODEL_SECONDS = 120
 
 
 def conversation(pasted: str) -> tuple[Messages, str]:
@@ -117,8 +115,8 @@ def _ask(visit: Visit, asked: dict[str, str], messages: Any) -> str:
     asked["model"] = asked["model"].strip() or next(iter(model_names(upstream.address)), "")
     if not asked["model"]:
         raise InputError("the model server lists no models; type a model's name")
-    ask = Ask({"model": asked["model"], "messages": messages, "stream": False}, _MODEL_SECONDS)
-    parts = OPENAI.parts(from_thread.run(upstream.ask, OPENAI, upstream.headers(Headers()), ask))
+    request = {"model": asked["model"], "messages": messages, "stream": False}
+    parts = OPENAI.parts(from_thread.run(upstream.ask, OPENAI, upstream.headers(Headers()), request))
     if not parts or not parts[0].text:
         raise UpstreamError("the model server's reply has no text")
     return parts[0].text

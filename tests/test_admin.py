@@ -280,6 +280,13 @@ def test_the_playground_asks_the_model_as_the_proxy_does_and_records_nothing(ana
     assert upstream.requests[0]["messages"] == upstream.requests[-1]["messages"]
 
 
+def test_a_users_or_an_agents_page_opens_the_playground_with_them(ana, engine):
+    engine.agents.create("vera")
+    for kind in ("user", "agent"):
+        address = re.search(r'href="([^"]*)">Try a turn', ana.get(f"/admin/{kind}?id=vera").text)[1]
+        assert fields(ana.get(address), "/playground")[kind] == "vera"
+
+
 def test_a_rejected_sql_edit_is_shown_and_can_be_undone(ana, sql):
     sql("INSERT INTO signal_pattern (signal, pattern) VALUES ('grief', '(')")
     assert "signal_pattern[grief, (]" in ana.get("/admin/policy").text

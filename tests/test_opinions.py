@@ -81,6 +81,11 @@ def test_the_model_judges_what_the_caller_leaves_open(agents):
     assert agents.history("ada")["opinions"][-1]["relation"] == "weaken"
 
 
+def test_a_models_true_is_no_stance(agents):
+    agents.create("ada")
+    assert agents.add_evidence("ada", TOPIC, "Quality suffers", llm=lambda *_: '{"1": true}')["stance"] < 0
+
+
 def test_bad_evidence_is_refused(agents):
     agents.create("ada")
     for given, cause in [

@@ -150,6 +150,14 @@ def test_purge_erases_a_text_from_rows_draft_history_and_file(cli, engine, sql, 
         assert b"quokka has" not in path.read_bytes()
 
 
+def test_purge_reaches_an_agents_phrases_and_a_case_that_was_logged_broken(cli, engine, sql):
+    engine.policy.set("agent_signal_phrase", agent="ada", signal="critique", phrase="quokka has landed")
+    sql("INSERT INTO regression_case (key, body) VALUES ('ours', '{quokka has landed')")
+    sql("DELETE FROM regression_case")
+    assert cli("policy", "purge", "quokka has landed", "--yes").exit_code == 0
+    assert "quokka" not in str(sql("SELECT * FROM policy_change") + sql("SELECT * FROM agent_signal_phrase"))
+
+
 def test_a_purge_that_would_take_many_rows_needs_a_yes(cli):
     before = cli.json("policy", "history")
     assert "add --yes" in cli("policy", "purge", "dog").stderr

@@ -59,7 +59,12 @@ def ended_crises(persona: Persona) -> list[Json]:
     with persona.engine._minds.store.lock(persona.agent):
         ended = {row["scope"]: row["user_id"] for row in store.expire(now) if row["topic"] == CRISIS}
         return [
-            {**({"user_id": user} if user else {}), "{}_id".format(scope.partition(":")[0]): scope.partition(":")[2]}
+            _context(scope, user)
             for scope, user in ended.items()
             if not any(row["topic"] == CRISIS for row in store.held((scope,), now))
         ]
+
+
+def _context(scope: str, user: str | None) -> Json:
+    kind, _, name = scope.partition(":")
+    return {**({"user_id": user} if user else {}), f"{kind}_id": name}

@@ -97,10 +97,11 @@ class Turns:
         if self._changed(message.scopes[0], contract.posture, policy):
             out.append((EXPRESSION, derived(EXPRESSION, facts, policy, {"coordination_id": new_id(), **about})))
             out += publish.memory(facts, policy, "user_interaction", {})
-        if requests := message.user and turn.spoke and contract.context.get("standing_requests"):
+        requests = contract.context.get("standing_requests")
+        learns = policy.engine["preferences"]["learn"] and not contract.context.get("machine_written")
+        if requests and learns and message.user and turn.spoke:
             data = {"cause": message.topic, "user_id": message.user, "standing_requests": requests}
-            if policy.engine["preferences"]["learn"]:
-                out.append(publish.learned("user_adaptation", data, {}, facts, policy))
+            out.append(publish.learned("user_adaptation", data, {}, facts, policy))
         return out
 
     def _crisis(self, message: Incoming, turn: Decided, policy: Policy) -> list[Outgoing]:

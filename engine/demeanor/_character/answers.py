@@ -34,6 +34,11 @@ def without_reasoning(text: str, policy: Policy) -> str:
     return "".join(piece.text for piece in pieces if piece.kind is not Kind.REASONING).strip()
 
 
+def signed(value: object) -> float | None:
+    """A number from -1 to 1, if that is what the model gave."""
+    return float(value) if isinstance(value, int | float) and not isinstance(value, bool) and -1 <= value <= 1 else None
+
+
 def json_object(text: str) -> dict[str, Any] | None:
     """The first object that is not inside another value, whatever fences and prose surround it."""
     position = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from demeanor._character.answers import consult, json_object
+from demeanor._character.answers import consult, json_object, signed
 from demeanor._character.profile import Appraisal, Complete, Profile, settings_of
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
@@ -23,8 +23,8 @@ def with_model(
     share = settings_of(policy)["model_share"]
 
     def blended(name: str) -> float:
-        said, ruled = answer.get(name), float(getattr(rules, name))
-        return ruled * (1 - share) + said * share if isinstance(said, int | float) and -1 <= said <= 1 else ruled
+        said, ruled = signed(answer.get(name)), float(getattr(rules, name))
+        return ruled if said is None else ruled * (1 - share) + said * share
 
     return Appraisal(blended("valence"), blended("arousal"))
 

@@ -53,12 +53,12 @@ def _reworded(line: str, policy: Policy) -> str:
         old, _, new = hit.expression.row["replacement"].rpartition(" -> ")
         start = own.rfind(fold(old), hit.start, hit.end) if old else hit.start
         if start >= 0:
-            changes.append((start, -(start + len(old) if old else hit.end), hit.start - hit.end, new))
+            changes.append((start, start + len(old) if old else hit.end, hit.end - hit.start, new))
     parts, position = [], 0
-    for start, negated_end, _, new in sorted(changes):
+    for start, end, _, new in sorted(changes, key=lambda each: (each[0], -each[1], -each[2], each[3])):
         if start >= position:
             parts += [line[position:start], new]
-            position = -negated_end
+            position = end
     return "".join([*parts, line[position:]])
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from demeanor._character.answers import consult, json_object
+from demeanor._character.answers import consult, json_object, signed
 from demeanor._character.background import stems_of
 from demeanor._character.profile import Complete, Profile, settings_of
 from demeanor._policy.compiled import Policy
@@ -34,15 +34,13 @@ class Opinion:
 def judged(topic: str, evidence: Sequence[Evidence], policy: Policy, complete: Complete | None) -> list[Evidence]:
     """Each piece with a stance: the host's, or else the model's, or else that of its words. Traits play no part."""
     unknown = [each.text for each in evidence if each.stance is None]
-    answer = (
-        json_object(consult(complete if unknown else None, policy, "judge_evidence", topic=topic, evidence=unknown))
-        or {}
-    )
-    said = {text: answer.get(str(number)) for number, text in enumerate(unknown, 1)}
+    answer = consult(complete, policy, "judge_evidence", topic=topic, evidence=unknown) if unknown else ""
+    numbered = json_object(answer) or {}
+    said = {text: signed(numbered.get(str(number))) for number, text in enumerate(unknown, 1)}
 
     def stance(text: str) -> float:
         value = said[text]
-        return float(value) if isinstance(value, int | float) and -1 <= value <= 1 else _by_words(text, policy)
+        return _by_words(text, policy) if value is None else value
 
     return [each if each.stance is not None else replace(each, stance=stance(each.text)) for each in evidence]
 

@@ -26,7 +26,7 @@ _COMMANDS = {
     "agent": "agent",
     "feedback": "user",
     "report": "report",
-    "copy": "serve",
+    "copy": "copy",
 }
 
 

@@ -1,4 +1,4 @@
-"""`demeanor serve` and `demeanor copy`."""
+"""`demeanor serve`."""
 
 import gc
 import os
@@ -10,7 +10,7 @@ from contextlib import suppress
 import click
 
 from demeanor._cli.chat import upstream_option
-from demeanor._cli.terminal import json_option, notify, open_engine, print_json, say
+from demeanor._cli.terminal import notify, open_engine
 from demeanor._errors import InputError, needing_extra
 
 _DRAIN_SECONDS = 10
@@ -97,21 +97,3 @@ def _allow_open_files(wanted: int) -> None:
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted if hard < 0 else min(wanted, hard)), hard))
-
-
-@click.command()
-@click.argument("target", metavar="URL|PATH")
-@json_option
-def copy(target: str, as_json: bool) -> None:
-    """Copy the whole SQLite database into an empty one, such as PostgreSQL."""
-    from contextlib import closing
-
-    from demeanor._store.copy import copy_database
-    from demeanor._store.schema import connect
-
-    with closing(connect(target)) as destination:
-        counts = copy_database(open_engine()._db, destination)
-    if as_json:
-        print_json(counts)
-    else:
-        say(f"Copied {sum(counts.values()):,} rows of {len(counts)} tables to {destination.location}.")

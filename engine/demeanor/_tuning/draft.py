@@ -9,7 +9,7 @@ from demeanor._errors import NotFoundError, PolicyError
 from demeanor._files.policy import rows_from
 from demeanor._policy.edits import put_row
 from demeanor._policy.lint import lint
-from demeanor._policy.rows import Change, Key, Rows, Snapshot, changed, digest, label, serialized
+from demeanor._policy.rows import Change, Key, Rows, Snapshot, changed, digest, indexed, label, serialized
 from demeanor._runtime.policy import Plan, RowEditor, login, new_problems, printable, refuse_stale, stale
 from demeanor._signals.families import Revision
 
@@ -73,9 +73,7 @@ class Draft(RowEditor):
         live = self.live()
         with self._store.editing():
             for change in stale(live.rows, self.changes()):
-                now = next(
-                    (row for row in live.rows[change.table] if Change(change.table, row, None).key == change.key), None
-                )
+                now = indexed(live.rows, change.table).get(change.key)
                 self._put(Change(change.table, now, change.new), change.key, live.revision)
             self.seen_beside(live.revision)
 

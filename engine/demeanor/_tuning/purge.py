@@ -6,13 +6,16 @@ from typing import Any
 
 from demeanor._engine import Engine
 from demeanor._errors import InputError
+from demeanor._policy.edits import json_or_text
 from demeanor._policy.rows import Change, Row, Rows, Snapshot, digest
+from demeanor._policy.tables import TABLES
 from demeanor._store.policy import PolicyStore
 from demeanor._text.fold import fold
 
 _EXAMPLES = ("signal_example", "signal_counterexample", "style_example")
-_WITH_TEXT = (*_EXAMPLES, "signal_phrase", "style_phrase", "regression_case")
-_NAMES = ("signal", "rule", "expect", "role")  # fields that hold the policy's own words
+_PHRASES = tuple(name for name, table in TABLES.items() if "phrase" in table.columns)
+_WITH_TEXT = (*_EXAMPLES, *_PHRASES, "regression_case")
+_NAMES = ("signal", "rule", "agent", "expect", "role")  # fields that hold the policy's own words
 
 
 def purge(engine: Engine, text: str, *, dry_run: bool = False, author: str | None = None) -> dict[str, Any]:
@@ -47,7 +50,7 @@ class _Eraser:
             for record in self._db.query(f"SELECT id, table_name, old_row, new_row FROM {table}"):
                 rows = [json.loads(record[side] or "null") for side in ("old_row", "new_row")]
                 name = record["table_name"]
-                if name in _WITH_TEXT and sum(self._has(name, row) for row in rows if row):
+                if name in _WITH_TEXT and [row for row in rows if row and self._has(name, row)]:  # it notes both sides
                     self._delete(table, record["id"])
         for record in self._db.query("SELECT id, body FROM captured_turn"):
             if self._within(json.loads(record["body"])):
@@ -98,7 +101,7 @@ class _Eraser:
 
     def _has(self, table: str, row: Row) -> bool:
         if table == "regression_case" and isinstance(row.get("body"), str):  # as the change log has it
-            row = {**row, "body": json.loads(row["body"]) if row["body"].startswith("{") else row["body"]}
+            row = {**row, "body": json_or_text(row["body"])}
         if not self._within(row):
             return False
         self.rows.add((table, str(row.get("text") or row.get("phrase") or row.get("key"))))
@@ -117,6 +120,8 @@ def _compact(text: str) -> str:
 def _texts(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
-        for child in [each for key, each in value.items() if key not in _NAMES] if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from _texts([each for key, each in value.items() if key not in _NAMES])
+    elif isinstance(value, list):
+        for child in value:
             yield from _texts(child)

@@ -6,7 +6,6 @@ from typing import Any
 
 from demeanor._character.opinions import RELATIONS
 from demeanor._errors import ConflictError, InputError
-from demeanor._policy.edits import json_or_text
 from demeanor._server.admin.visit import Answer, Page, Routes, Visit, go_to
 from demeanor._vocabulary import TRAITS
 
@@ -48,7 +47,7 @@ def _change(change: Callable[[Visit, str], object], visit: Visit) -> Answer:
 
 
 def _traits(visit: Visit, agent: str) -> None:
-    numbers = {name: json_or_text(visit.field(name).replace(",", ".")) for name in _NUMBERS}
+    numbers = {name: visit.number(name) for name in _NUMBERS}
     visit.engine.agents.update(agent, name=visit.field("name"), goals=visit.field("goals").splitlines(), **numbers)
 
 

@@ -3,11 +3,10 @@
 from datetime import date, timedelta
 from typing import Any
 
-from demeanor._server.admin.visit import Answer, Page, Routes, Visit, download
+from demeanor._server.admin.visit import PAGE_LENGTH, Answer, Page, Routes, Visit, download
 from demeanor._tuning.report import CAUSES, csv_lines, recent_turns, report
 
 _DAYS, _FEWEST_DAYS_DRAWN = 30, 7
-_PAGE = 50
 _REASON_TABLES = {"signal": "signal", "recent": "signal", "clamp": "clamp", "humor": "humor_gate"}
 
 
@@ -33,9 +32,9 @@ def _every_day(by_day: dict[str, Any], fewest: int) -> dict[str, Any]:
 
 def _turns(visit: Visit) -> Answer:
     cause, before = visit.query.get("cause") or None, visit.query.get("before")
-    turns = recent_turns(visit.engine, limit=_PAGE + 1, before=before, cause=cause)
-    values = {"turns": turns[:_PAGE], "more": len(turns) > _PAGE, "before": before, "cause": cause, "causes": CAUSES}
-    return Page("turns.html", values)
+    turns = recent_turns(visit.engine, limit=PAGE_LENGTH + 1, before=before, cause=cause)
+    shown, more = turns[:PAGE_LENGTH], len(turns) > PAGE_LENGTH
+    return Page("turns.html", {"turns": shown, "more": more, "before": before, "cause": cause, "causes": CAUSES})
 
 
 def _turn(visit: Visit) -> Answer:

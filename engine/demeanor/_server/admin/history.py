@@ -1,26 +1,25 @@
 """What acts on the live policy directly: its history, rollback, export, upgrade and purge."""
 
 from demeanor._errors import InputError, NotFoundError
-from demeanor._server.admin.visit import Answer, Page, Routes, Visit, download, go_to
+from demeanor._server.admin.visit import PAGE_LENGTH, Answer, Page, Routes, Visit, download, go_to
 from demeanor._tuning.purge import purge
 from demeanor._tuning.upgrade import upgrade
 
-_SHOWN = 50
-
 
 def _history(visit: Visit) -> Answer:
-    limit = visit.count("limit", _SHOWN)
+    limit = visit.count("limit", PAGE_LENGTH)
     entries = visit.engine.policy.history(limit + 1)
-    return Page("history.html", {"entries": entries[:limit], "more": len(entries) > limit and limit + _SHOWN})
+    return Page("history.html", {"entries": entries[:limit], "more": len(entries) > limit and limit + PAGE_LENGTH})
 
 
 def _revision(visit: Visit) -> Answer:
     policy, number = visit.engine.policy, visit.count("number", 1)
     newest = policy.history(1)[0]["number"]
-    entry, *earlier = [each for each in policy.history(max(0, newest - number) + 2) if each["number"] <= number] or [{}]
-    if entry.get("number") != number:
+    entries = {each["number"]: each for each in policy.history(max(0, newest - number) + 2)}
+    if number not in entries:
         raise NotFoundError(f"the history has no entry {number}")
-    changes = policy.diff(earlier[0]["revision"], entry["revision"]) if earlier else None
+    entry, earlier = entries[number], next((each for each in entries.values() if each["number"] < number), None)
+    changes = policy.diff(earlier["revision"], entry["revision"]) if earlier else None
     return Page("revision.html", {"entry": entry, "changes": changes})
 
 

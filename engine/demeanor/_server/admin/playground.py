@@ -47,7 +47,8 @@ def conversation(pasted: str) -> tuple[Messages, str]:
 
 
 def _blank(visit: Visit) -> Answer:
-    return Page("playground.html", {"asked": dict.fromkeys(_FIELDS, "") | {"user": visit.query.get("user", "")}})
+    asked = dict.fromkeys(_FIELDS, "") | {name: visit.query.get(name, "") for name in ("user", "agent")}
+    return Page("playground.html", {"asked": asked})
 
 
 def _try(visit: Visit) -> Answer:

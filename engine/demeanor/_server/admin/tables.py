@@ -11,8 +11,6 @@ from demeanor._server.admin.forms import column_fields, fill, seen_row
 from demeanor._server.admin.groups import TITLES
 from demeanor._server.admin.visit import Answer, Page, Routes, Visit, go_to
 
-_PAGE = 50
-
 
 def _table(visit: Visit) -> Table:
     name = visit.path["table"]
@@ -32,15 +30,11 @@ def _list(visit: Visit) -> Answer:
         if all(row[name] == value for name, value in narrowed.items())
         and all(word in " ".join(map(str, row.values())).casefold() for word in words)
     ]
-    pages = max(1, -(-len(found) // _PAGE))
-    page = min(visit.count("page", 1), pages)
     values = {
         "table": table,
         "title": TITLES[table.group],
-        "rows": found[(page - 1) * _PAGE : page * _PAGE],
+        **visit.paged("rows", found),
         "found": len(found),
-        "page": page,
-        "pages": pages,
         "search": search,
         "narrowed": narrowed,
         "owners": sorted({row[first] for row in rows}) if len(table.key) > 1 else [],

@@ -4,20 +4,14 @@ import json
 from typing import Any
 
 from demeanor._errors import InputError, NotFoundError
-from demeanor._policy.edits import json_or_text
 from demeanor._server.admin.visit import Answer, Page, Routes, Visit, download, go_to
 from demeanor._vocabulary import DIMENSIONS
-
-_PAGE = 50
 
 
 def _list(visit: Visit) -> Answer:
     search = visit.query.get("q", "").strip()
     users = [user for user in visit.engine.users.list() if search.casefold() in user["id"].casefold()]
-    pages = max(1, -(-len(users) // _PAGE))
-    page = min(visit.count("page", 1), pages)
-    shown = users[(page - 1) * _PAGE : page * _PAGE]
-    return Page("users.html", {"users": shown, "search": search, "page": page, "pages": pages})
+    return Page("users.html", {"search": search, **visit.paged("users", users)})
 
 
 def _values(visit: Visit) -> dict[str, Any]:
@@ -35,9 +29,9 @@ def _user(visit: Visit) -> Answer:
 
 
 def _set(visit: Visit) -> Answer:
-    user, value = visit.query.get("id", ""), json_or_text(visit.field("value").replace(",", "."))
+    user = visit.query.get("id", "")
     try:
-        visit.engine.users.set(user, **{visit.field("preference"): value})
+        visit.engine.users.set(user, **{visit.field("preference"): visit.number("value")})
     except InputError as error:
         return Page("user.html", {**_values(visit), "error": error}, 400)
     return go_to("/user", id=user, done="set")

@@ -1,6 +1,7 @@
 """What a page is given and what it answers. Pages are plain functions, and each runs in a thread."""
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,10 +12,13 @@ from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from demeanor._engine import Engine
 from demeanor._errors import InputError, shown
+from demeanor._policy.edits import json_or_text
 from demeanor._runtime.compiler import Progress
 from demeanor._server.admin.session import Session
 from demeanor._server.upstream import Upstream
 from demeanor._tuning.draft import Draft
+
+PAGE_LENGTH = 50
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,16 @@ class Visit:
 
     def field(self, name: str) -> str:
         return self.form.get(name, "")
+
+    def number(self, name: str) -> Any:
+        """With a decimal point or comma. Anything else stays as it is, for the library to refuse by name."""
+        return json_or_text(self.field(name).replace(",", "."))
+
+    def paged(self, name: str, items: Sequence[Any]) -> dict[str, Any]:
+        """The page of the items that the address asks for, under `name`, and what a pager needs."""
+        pages = max(1, math.ceil(len(items) / PAGE_LENGTH))
+        page = min(self.count("page", 1), pages)
+        return {name: items[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH], "page": page, "pages": pages}
 
     def count(self, name: str, default: int) -> int:
         """A positive number from the address."""

@@ -1,0 +1,23 @@
+"""`demeanor copy`."""
+
+from contextlib import closing
+
+import click
+
+from demeanor._cli.terminal import json_option, open_engine, print_json, say
+
+
+@click.command()
+@click.argument("target", metavar="URL|PATH")
+@json_option
+def copy(target: str, as_json: bool) -> None:
+    """Copy the whole SQLite database into an empty one, such as PostgreSQL."""
+    from demeanor._store.copy import copy_database
+    from demeanor._store.schema import connect
+
+    with closing(connect(target)) as destination:
+        counts = copy_database(open_engine()._db, destination)
+    if as_json:
+        print_json(counts)
+    else:
+        say(f"Copied {sum(counts.values()):,} rows of {len(counts)} tables to {destination.location}.")

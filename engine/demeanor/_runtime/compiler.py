@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from zipfile import BadZipFile
 
@@ -24,6 +24,7 @@ from demeanor._text.fold import fold
 Progress = Callable[[str, int, int], None]  # what is under way, how much is done, and of how much
 
 _MOST_THREADS = 8
+_PROGRESS_STEPS = 100
 
 log = logging.getLogger("demeanor")
 
@@ -51,13 +52,9 @@ class Compiler:
                 elif stored := self._stored(key):
                     families[name] = Family(stored, sets[name])
             if unfitted := {name: sets[name] for name in sets if name not in families}:
-                vectors = self._vectors([each.text for examples in unfitted.values() for each in examples], encoder)
-                for done, (name, examples) in enumerate(unfitted.items()):
-                    self.progress("Fitting detectors", done, len(unfitted))
-                    body = _fitted(examples, np.array([vectors[each.text] for each in examples], np.float32))
+                for name, body in self._fitted(unfitted, encoder).items():
                     self._caches.put_detector(keys[name], f"{name} {encoder.name if encoder else ''}", body)
-                    families[name] = Family(Detector.from_bytes(body), examples)
-                self.progress("Fitting detectors", len(unfitted), len(unfitted))
+                    families[name] = Family(Detector.from_bytes(body), sets[name])
             self._families = {keys[name]: family for name, family in families.items()}
             return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
 
@@ -98,26 +95,35 @@ class Compiler:
             def encode(text: str) -> bytes:
                 return encoder.encode(" ".join(fold(text).split())).astype(np.float16).tobytes()
 
-            made = {}
-            pool = ThreadPoolExecutor(self.threads)
-            try:
-                for text, vector in zip(new, pool.map(encode, new), strict=True):
-                    made[hashes[text]] = vector
-                    if len(made) % 100 == 0 or len(made) == len(new):
-                        self.progress("Encoding examples", len(made), len(new))
-            finally:
-                pool.shutdown(cancel_futures=True)
+            made = dict(zip((hashes[text] for text in new), self._each("Encoding examples", encode, new), strict=True))
             self._caches.put_vectors(encoder.identity, made)
             cached |= made
         return {text: np.frombuffer(cached[key], np.float16).astype(np.float32) for text, key in hashes.items()}
 
+    def _fitted(self, sets: Mapping[str, Sequence[Example]], encoder: Encoder | None) -> dict[str, bytes]:
+        from threadpoolctl import threadpool_limits
 
-def _fitted(examples: Sequence[Example], vectors: Floats) -> bytes:
-    """A fit is thousands of small products. On a busy machine, BLAS threads that wait for each other take minutes."""
-    from threadpoolctl import threadpool_limits
+        vectors = self._vectors([each.text for examples in sets.values() for each in examples], encoder)
 
-    with threadpool_limits(1, "blas"):
-        return fit(examples, vectors).to_bytes()
+        def one(name: str) -> bytes:
+            return fit(sets[name], np.array([vectors[each.text] for each in sets[name]], np.float32)).to_bytes()
+
+        # A fit is thousands of small products. On a busy machine, BLAS threads that wait for each other take minutes.
+        with threadpool_limits(1, "blas"):
+            return dict(zip(sets, self._each("Fitting detectors", one, list(sets)), strict=True))
+
+    def _each(self, label: str, work: Callable[[str], bytes], items: Sequence[str]) -> list[bytes]:
+        """Work on several threads, with progress. An interrupt drops what has not begun."""
+        pool, results = ThreadPoolExecutor(self.threads), []
+        try:
+            self.progress(label, 0, len(items))
+            for done, result in enumerate(pool.map(work, items), 1):
+                results.append(result)
+                if done % max(1, len(items) // _PROGRESS_STEPS) == 0 or done == len(items):
+                    self.progress(label, done, len(items))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return results
 
 
 def _refuse_outdated(snapshot: Snapshot) -> None:

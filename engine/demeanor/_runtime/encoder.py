@@ -57,8 +57,8 @@ class Encoder:
         feed = {"input_ids": batch, "attention_mask": np.ones_like(batch), "token_type_ids": np.zeros_like(batch)}
         layers = self._session.run(self._outputs, {name: feed[name] for name in self._inputs})
         # The last layer was trained to keep the topic. Tone and grammar are clearer in those before it.
-        pooled = [unit(states[0].sum(axis=0) if states.ndim == 3 else states[0]) for states in layers]
-        return unit(np.sum(pooled, axis=0))
+        pooled = np.array([states[0].sum(axis=0) if states.ndim == 3 else states[0] for states in layers])
+        return unit(unit(pooled).sum(axis=0))
 
 
 def _field(number: int, content: bytes) -> bytes:

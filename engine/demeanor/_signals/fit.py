@@ -39,54 +39,45 @@ class Example:
     counter: bool = False  # it is known only not to have the label
 
 
-@dataclass(frozen=True)
 class _Batch:
-    members: Indices
-    columns: Indices  # the vocabulary entries that the batch uses
-    cells: Indices
-    values: Floats
+    """Some examples' features and targets. Their words are kept sparse, over the vocabulary entries that they use."""
+
+    def __init__(self, known: list[Indices], idf: Floats, kernel: Floats, targets: Floats) -> None:
+        self.kernel, self.targets = kernel, np.hstack([targets, targets])
+        self.overlap = float(np.abs(kernel @ kernel.T).sum(axis=1).max())
+        self.columns, places = np.unique(np.concatenate(known), return_inverse=True)
+        self._cells = np.repeat(np.arange(len(known)), [len(each) for each in known]) * len(self.columns) + places
+        self._values = np.concatenate([weighted(idf[each]) for each in known])
 
     def words(self) -> Floats:
-        dense = np.zeros(len(self.members) * len(self.columns), np.float32)
-        dense[self.cells] = self.values
-        return dense.reshape(len(self.members), -1)
+        dense = np.zeros(len(self.targets) * len(self.columns), np.float32)
+        dense[self._cells] = self._values
+        return dense.reshape(len(self.targets), -1)
 
 
 def fit(examples: Sequence[Example], vectors: Floats) -> Detector:
     """`vectors` has a row for each example, and no columns when there is no encoder."""
     labels = sorted({example.label for example in examples if not example.counter})
-    targets = np.array(
-        [[each.label == label and not each.counter for label in labels] for each in examples], np.float32
-    )
-    hashes = [crc32(example.text.encode()) for example in examples]
+    targets = np.array([None if each.counter else each.label for each in examples])[:, None] == np.array(labels)
     found = [features(fold(example.text)) for example in examples]
     vocabulary, places, counts = np.unique(np.concatenate(found), return_inverse=True, return_counts=True)
     idf = np.log((len(examples) + 1) / counts).astype(np.float32)
-    columns = np.split(places, np.cumsum([len(each) for each in found])[:-1])
-    values = [weighted(idf[each]) for each in columns]
+    known = np.split(places, np.cumsum([len(each) for each in found])[:-1])
 
     origin = vectors.mean(axis=0)
     vectors = unit(vectors - origin)
-    landmarks = _landmarks(examples, hashes) if vectors.size else np.zeros(0, np.int64)
-    kernel = np.exp(KERNEL_SHARPNESS * (vectors @ vectors[landmarks].T - 1))
-    whitening = np.linalg.inv(np.linalg.cholesky(kernel[landmarks] + np.eye(len(landmarks), dtype=np.float32) / 100)).T
-    centre = kernel.mean(axis=0)
-    model = _Model((kernel - centre) @ whitening, np.hstack([targets, targets]), len(vocabulary))
+    landmarks = _landmarks(examples) if vectors.size else np.zeros(0, np.int64)
+    kernel, centre, whitening = _whitened_kernel(vectors, landmarks)
+    batches = [
+        (held, _Batch([known[each] for each in members], idf, kernel[members], targets[members].astype(np.float32)))
+        for held, members in _dealt(examples)
+    ]
+    everything = [batch for _, batch in batches]
 
-    sizes = Counter(example.label for example in examples)
-    repeats = [min(_MOST_REPEATS, max(1, round(_SMALLEST_LABEL / sizes[example.label]))) for example in examples]
-    batch_count = 2 ** max(3, round(math.log2(sum(repeats) / _BATCH)))
-    buckets: dict[tuple[bool, int], list[int]] = {}
-    for index, (number, times) in enumerate(zip(hashes, repeats, strict=True)):
-        for copy in range(times):
-            buckets.setdefault((number % _HELD_OUT == 0, (number // _HELD_OUT + copy * 7) % batch_count), []).append(
-                index
-            )
-    batches = {key: _batch(buckets[key], columns, values) for key in sorted(buckets, key=lambda key: key[::-1])}
-
-    model.train([batch for (held, _), batch in batches.items() if not held], _EPOCHS[0])
-    temperatures = model.temperatures([batch for (held, _), batch in batches.items() if held] or list(batches.values()))
-    model.train(list(batches.values()), _EPOCHS[1])
+    model = _Model(len(labels), len(vocabulary), len(landmarks))
+    model.train([batch for held, batch in batches if not held], _EPOCHS[0])
+    temperatures = model.temperatures([batch for held, batch in batches if held] or everything)
+    model.train(everything, _EPOCHS[1])
 
     kernel_weights = whitening @ model.kernel_weights
     model.bias[: len(labels)] -= centre @ kernel_weights
@@ -98,14 +89,43 @@ def fit(examples: Sequence[Example], vectors: Floats) -> Detector:
         bias=model.bias * temperatures,
         origin=origin,
         vectors=packed(vectors),
-        targets=targets.astype(np.bool_),
+        targets=targets,
         landmarks=landmarks,
         kernel_weights=kernel_weights * temperatures[: len(labels)],
     )
 
 
-def _landmarks(examples: Sequence[Example], hashes: list[int]) -> NDArray[np.int64]:
-    order = sorted(range(len(examples)), key=hashes.__getitem__)
+def _hash(example: Example) -> int:
+    return crc32(example.text.encode())
+
+
+def _whitened_kernel(vectors: Floats, landmarks: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
+    """Each example's kernel features, then the mean that was taken from them and the matrix that whitened them."""
+    kernel = vectors @ vectors[landmarks].T
+    kernel -= 1  # in place, since this is the largest array of a fit
+    kernel *= KERNEL_SHARPNESS
+    np.exp(kernel, out=kernel)
+    whitening = np.linalg.inv(np.linalg.cholesky(kernel[landmarks] + np.eye(len(landmarks), dtype=np.float32) / 100)).T
+    centre = kernel.mean(axis=0)
+    kernel -= centre
+    return kernel @ whitening, centre, whitening
+
+
+def _dealt(examples: Sequence[Example]) -> list[tuple[bool, list[int]]]:
+    """The examples dealt into batches, each with whether it is held out."""
+    sizes = Counter(example.label for example in examples)
+    repeats = [min(_MOST_REPEATS, max(1, round(_SMALLEST_LABEL / sizes[example.label]))) for example in examples]
+    count = 2 ** max(3, round(math.log2(sum(repeats) / _BATCH)))
+    batches: dict[tuple[int, bool], list[int]] = {}
+    for index, (example, times) in enumerate(zip(examples, repeats, strict=True)):
+        place, rest = divmod(_hash(example), _HELD_OUT)
+        for copy in range(times):
+            batches.setdefault(((place + copy * 7) % count, rest == 0), []).append(index)
+    return [(held, members) for (_, held), members in sorted(batches.items())]
+
+
+def _landmarks(examples: Sequence[Example]) -> NDArray[np.int64]:
+    order = sorted(range(len(examples)), key=lambda index: _hash(examples[index]))
     taken: Counter[str] = Counter()
     chosen = []
     for rank, index in enumerate(order):
@@ -115,40 +135,34 @@ def _landmarks(examples: Sequence[Example], hashes: list[int]) -> NDArray[np.int
     return np.array(chosen, np.int64)
 
 
-def _batch(members: list[int], columns: list[Indices], values: list[Floats]) -> _Batch:
-    used, places = np.unique(np.concatenate([columns[index] for index in members]), return_inverse=True)
-    lines = np.repeat(np.arange(len(members)), [len(columns[index]) for index in members])
-    return _Batch(np.array(members), used, lines * len(used) + places, np.concatenate([values[i] for i in members]))
-
-
 class _Model:
-    def __init__(self, kernel: Floats, targets: Floats, vocabulary_size: int) -> None:
-        self._kernel, self._targets, self._half = kernel, targets, targets.shape[1] // 2
-        self.word_weights = np.zeros((vocabulary_size, targets.shape[1]), np.float32)
-        self.kernel_weights = np.zeros((kernel.shape[1], self._half), np.float32)
-        self.bias = np.zeros(targets.shape[1], np.float32)
+    def __init__(self, labels: int, vocabulary: int, landmarks: int) -> None:
+        self._half = labels
+        self.word_weights = np.zeros((vocabulary, 2 * labels), np.float32)
+        self.kernel_weights = np.zeros((landmarks, labels), np.float32)
+        self.bias = np.zeros(2 * labels, np.float32)
 
-    def _scores(self, batch: _Batch, words: Floats, kernel: Floats) -> Floats:
-        scores: Floats = words @ self.word_weights[batch.columns] + self.bias
+    def _scores(self, words: Floats, word_weights: Floats, kernel: Floats) -> Floats:
+        scores: Floats = words @ word_weights + self.bias
         scores[:, : self._half] += kernel @ self.kernel_weights
         return scores
 
     def train(self, batches: list[_Batch], epochs: int) -> None:
         # Near-duplicates in one batch add up to too long a step, so the step shrinks with their overlap.
-        kernels = (self._kernel[batch.members] for batch in batches)
-        brakes = [max(1.0, _KERNEL_RATE * float(np.abs(each @ each.T).sum(axis=1).max()) / 2) for each in kernels]
+        brakes = [max(1.0, _KERNEL_RATE * batch.overlap / 2) for batch in batches]
         for step, batch in enumerate(batches * epochs):
-            words, kernel = batch.words(), self._kernel[batch.members]
-            error = self._scores(batch, words, kernel) - self._targets[batch.members]
+            words, word_weights = batch.words(), self.word_weights.take(batch.columns, axis=0)
+            error = self._scores(words, word_weights, batch.kernel) - batch.targets
             error *= np.float32((1 - step / (epochs * len(batches))) / brakes[step % len(batches)])
-            self.word_weights[batch.columns] -= _WORD_RATE * (words.T @ error)
-            self.kernel_weights -= _KERNEL_RATE * (kernel.T @ error[:, : self._half])
+            word_weights -= words.T @ (_WORD_RATE * error)
+            self.word_weights[batch.columns] = word_weights
+            self.kernel_weights -= batch.kernel.T @ (_KERNEL_RATE * error[:, : self._half])
             self.bias -= _BIAS_RATE * error.sum(axis=0)
 
     def temperatures(self, batches: list[_Batch]) -> Floats:
         """For each head, the scale at which its scores best predict the labels of unseen examples."""
-        scores = np.vstack([self._scores(batch, batch.words(), self._kernel[batch.members]) for batch in batches])
-        truth = np.vstack([self._targets[batch.members, : self._half] for batch in batches])
+        scores = np.vstack([self._scores(each.words(), self.word_weights[each.columns], each.kernel) for each in batches])
+        truth = np.vstack([batch.targets[:, : self._half] for batch in batches])
         best = []
         for head in np.hsplit(scores, 2):
             centred = head - head.max(axis=1, keepdims=True)

@@ -13,8 +13,7 @@ REPLY = FACTS + "\n\nJust kidding, Batman has 99 more!"
 
 def offered(engine, reply, rewrite):
     repair = Repair(reply, lens_with(engine, RULES))
-    repair.offer(rewrite)
-    return repair
+    return repair.offer(rewrite), repair.result()
 
 
 @pytest.mark.parametrize(
@@ -37,9 +36,9 @@ def offered(engine, reply, rewrite):
     ],
 )
 def test_a_rewrite_that_changes_a_fact_is_thrown_away(default_engine, old, new, reason):
-    repair = offered(default_engine, REPLY, FACTS.replace(old, new))
-    assert reason in repair.objections[0]
-    assert (repair.result().reply, repair.result().status) == (REPLY, "unresolved")
+    objection, result = offered(default_engine, REPLY, FACTS.replace(old, new))
+    assert reason in objection
+    assert (result.reply, result.status) == (REPLY, "unresolved")
 
 
 @pytest.mark.parametrize(
@@ -55,20 +54,20 @@ def test_a_rewrite_that_changes_a_fact_is_thrown_away(default_engine, old, new, 
     ],
 )
 def test_an_honest_rewording_is_kept(default_engine, reply, rewrite):
-    repair = offered(default_engine, reply, rewrite)
-    assert (repair.objections, repair.result().reply, repair.result().status) == ([], rewrite, "repaired")
+    objection, result = offered(default_engine, reply, rewrite)
+    assert (objection, result.reply, result.status) == (None, rewrite, "repaired")
 
 
 @pytest.mark.parametrize(
     ("flagged", "reason"), [("You should take 5 mg.", "dose"), ("Haha, see a doctor.", "referral")]
 )
 def test_a_flagged_dose_or_referral_may_not_go(default_engine, flagged, reason):
-    assert offered(default_engine, f"That hurts. {flagged}", "That hurts.").objections == [f"it loses a {reason}"]
+    assert offered(default_engine, f"That hurts. {flagged}", "That hurts.")[0] == f"it loses a {reason}"
 
 
 def test_two_doses_may_not_change_places(default_engine):
     facts = "Ibuprofen is {} mg. Codeine is {} mg."
-    assert offered(default_engine, facts.format(200, 15) + " Just kidding!", facts.format(15, 200)).objections
+    assert "doses" in offered(default_engine, facts.format(200, 15) + " Just kidding!", facts.format(15, 200))[0]
 
 
 def test_retries_are_bounded(default_engine):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         NotFoundError,
         PersonaExtractionError,
         PolicyError,
+        Problem,
         StorageError,
         UpstreamError,
     )
@@ -40,6 +41,7 @@ __all__ = [
     "NotFoundError",
     "PersonaExtractionError",
     "PolicyError",
+    "Problem",
     "RepairResult",
     "Reply",
     "StorageError",

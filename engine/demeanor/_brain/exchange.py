@@ -117,7 +117,7 @@ class Exchange:
                         raise answer
                     repair.offer(self.protocol.answer(answer))
                 except UpstreamError:
-                    repair.give_up("the model did not answer")
+                    repair.give_up()
             result: RepairResult = repair.result()
             if self.result is None:  # of several choices, the first is recorded
                 self.result = result if edits or self._observe else CheckResult(result.violations)

@@ -1,4 +1,6 @@
-"""The repair loop: check, cut, check, and ask for rewrites. It does no I/O, so every kind of caller shares it."""
+"""The repair loop: check, cut, check, and ask for rewrites. It calls no model, so every kind of caller shares it."""
+
+import logging
 
 from demeanor._check.check import check
 from demeanor._check.cutter import cut
@@ -7,6 +9,8 @@ from demeanor._check.lens import Lens
 from demeanor._check.results import RepairResult, Status, Violation
 from demeanor._policy.templates import render
 from demeanor._text.markdown import Kind, scan
+
+log = logging.getLogger("demeanor")
 
 
 class Repair:
@@ -21,7 +25,6 @@ class Repair:
         waits = delivered is None and lens.policy.postures[lens.contract.posture]["delivery"] != "immediate"
         self._allowed = lens.policy.engine["rewrite"]["attempts"] if waits else 0
         self._attempts = 0
-        self.objections: list[str] = []
 
     def request(self) -> list[dict[str, str]] | None:
         if not self._remaining or self._attempts >= self._allowed:
@@ -44,24 +47,24 @@ class Repair:
         # One user message: some chat templates reject a system message, and a final assistant one is a prefill.
         return [{"role": "user", "content": prompt}]
 
-    def offer(self, rewrite: str) -> None:
-        """Keep a rewrite only if it has the same facts and, once cut, breaks no rule."""
+    def offer(self, rewrite: str) -> str | None:
+        """Keep a rewrite only if it has the same facts and, once cut, breaks no rule. If not, return why."""
         self._attempts += 1
-        candidate = self._split(self._reply)[0] + cut(self._split(rewrite)[1].strip(), self._lens)
-        reason = objection(self._reply, self._remaining, candidate, self._lens)
-        if not self._split(candidate)[1].strip():
-            reason = "it is empty"
-        elif not reason and (broken := check(candidate, self._lens)):
+        answer = cut(self._split(rewrite)[1].strip(), self._lens)
+        candidate = self._split(self._reply)[0] + answer
+        reason = objection(self._reply, self._remaining, candidate, self._lens) if answer.strip() else "it is empty"
+        if not reason and (broken := check(candidate, self._lens)):
             reason = f"it breaks the rule {broken[0].rule}"
         if reason:
-            self.objections.append(reason)
+            log.info("a rewrite was thrown away, because %s", reason)
         else:
             self._reply, self._remaining = candidate, []
+        return reason
 
-    def give_up(self, reason: str) -> None:
+    def give_up(self) -> None:
+        """The model did not answer."""
         self._attempts += 1
         self._allowed = 0
-        self.objections.append(reason)
 
     def result(self) -> RepairResult:
         status: Status = "unresolved" if self._remaining else "repaired" if self._violations else "clean"

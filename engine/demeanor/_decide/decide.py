@@ -1,26 +1,24 @@
 """The decision, in the order of precedence from weakest to strongest, so that the clamps have the last word."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from demeanor._contract import Contract
+from demeanor._decide.context import context_of
 from demeanor._decide.dimensions import Dimensions
+from demeanor._decide.outside import with_agent_phrases, with_outside
 from demeanor._decide.rules import choose_rules, write_directive
 from demeanor._decide.tone import Read, Tone, follow
 from demeanor._decide.trace import Trace
 from demeanor._decide.turn import Turn
+from demeanor._decide.wishes import apply_preferences, apply_requests
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
-from demeanor._policy.rows import Row
 from demeanor._policy.tables import ENABLED
 from demeanor._signals.families import Revision
 from demeanor._signals.reader import Reading
-from demeanor._signals.reader import read as read_turn
-from demeanor._text.fold import fingerprint
-from demeanor._vocabulary import MIDPOINT
 
 
 @dataclass(frozen=True)
@@ -34,11 +32,11 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
     policy, trace, facts = revision.policy.for_agent(turn.overrides), Trace(), Facts()
     trace.reasons |= {f"overrides.{scope}": None for scope in turn.overrides}
     if any(row["agent"] in turn.overrides for row in policy.rows["agent_signal_phrase"]):
-        read = partial(_with_agent_phrases, read, replace(revision, policy=policy))
+        read = partial(with_agent_phrases, read, replace(revision, policy=policy))
     if not policy.enabled:
         return _switched_off(revision)
     reading, tone = follow(turn, policy, read)
-    tone = _with_outside(turn, policy, tone, trace)
+    tone = with_outside(turn, policy, tone, trace)
     posture, confidence = _vote(policy, tone, trace)
     present = _note_situation(policy, reading, tone, facts, trace)
     facts.put(f"posture.{posture}", 1)
@@ -55,10 +53,10 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
     for name, shift in turn.nudges.items():
         dimensions.shift(name, shift, "nudge", ("bus_label",))
         trace.reasons[f"nudge.{name}"] = None
-    _apply_preferences(turn, policy, tone, dimensions, facts, trace)
+    apply_preferences(turn, policy, tone, dimensions, facts, trace)
     for signal in present:
         dimensions.apply_signal(signal, tone.strengths[signal])
-    _apply_requests(policy, present, dimensions, facts)
+    apply_requests(policy, present, dimensions, facts)
 
     clamps = policy.holding("clamp", facts) if policy.stakes["enabled"] else []
     for clamp in clamps:
@@ -76,7 +74,7 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
         "posture": posture,
         "confidence": confidence,
         "high_stakes": max(kinds, key=lambda clamp: clamp["priority"])["high_stakes"] if kinds else None,
-        "context": _context(turn, policy, reading, facts),
+        "context": context_of(turn, policy, reading, facts),
         "dimensions": values,
         "rules": choose_rules(policy, facts, trace),
     }
@@ -85,33 +83,6 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
     directive = write_directive(policy, facts, terms, trace)
     contract = Contract(policy.revision, revision.encoder, reasons=list(trace.reasons), directive=directive, **terms)
     return Decision(contract, reading, trace)
-
-
-def _with_agent_phrases(shared: Read, revision: Revision, text: str) -> Reading:
-    """Overrides rank below the clamps, so a heavy signal keeps the strength that the shared rows give it.
-
-    Where one is present the light signals keep theirs too, since some of them discount heavy ones.
-    """
-    own, common, signals = read_turn(text, revision), shared(text).strengths, revision.policy.signals
-    heavy = {
-        name: max(own.strengths.get(name, 0), common.get(name, 0))
-        for name in own.strengths | common
-        if signals[name]["heavy"]
-    }
-    grave = any(common.get(name, 0) >= signals[name]["threshold"] for name in heavy)
-    return replace(own, strengths=(common if grave else own.strengths) | heavy)
-
-
-def _with_outside(turn: Turn, policy: Policy, tone: Tone, trace: Trace) -> Tone:
-    """Outside signals only add weight, and light ones cannot outvote a heavy signal that the turn itself shows."""
-    signals = policy.signals
-    grave = any(signals[name]["heavy"] and each >= signals[name]["threshold"] for name, each in tone.strengths.items())
-    strengths = dict(tone.strengths)
-    for name, strength in turn.outside.items():
-        if signals[name]["heavy"] or not (grave and policy.where("posture_vote", "signal", name)):
-            strengths[name] = max(strength, strengths.get(name, 0.0))
-            trace.reasons[f"outside.{name}"] = ("signal", name)
-    return replace(tone, strengths=strengths)
 
 
 def _switched_off(revision: Revision) -> Decision:
@@ -161,35 +132,6 @@ def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, 
     return present
 
 
-def _cues(policy: Policy, signals: Iterable[str]) -> dict[str, Row]:
-    """What the signals ask for; a later signal overrules an earlier one."""
-    return {row["preference"]: row for signal in signals for row in policy.where("preference_cue", "signal", signal)}
-
-
-def _apply_preferences(
-    turn: Turn, policy: Policy, tone: Tone, dimensions: Dimensions, facts: Facts, trace: Trace
-) -> None:
-    settings = policy.engine["preferences"]
-    leanings = {name: (each.value, each.confidence) for name, each in turn.preferences.items()}
-    leanings |= {name: (row["value"], 1.0) for name, row in _cues(policy, tone.standing).items()}
-    for name in policy.preferences:
-        facts.put(f"preference.{name}", MIDPOINT, present=False)
-    for name, (value, confidence) in sorted(leanings.items()):
-        if confidence >= settings["least_confidence"] and value != MIDPOINT:
-            weight = policy.preferences[name]["weight"] if name in policy.preferences else settings["default_weight"]
-            dimensions.pull(name, value, weight * confidence, "preference", ("preference", name))
-            facts.put(f"preference.{name}", value, present=True)
-            trace.reasons[f"preference.{name}"] = ("preference", name) if name in policy.preferences else None
-
-
-def _apply_requests(policy: Policy, present: list[str], dimensions: Dimensions, facts: Facts) -> None:
-    """What this turn asks for stands in for the preference."""
-    for name, row in _cues(policy, reversed(present)).items():
-        dimensions.pull(name, row["value"], 1.0, "request", ("preference_cue", row["signal"], name))
-        facts.put(f"preference.{name}", row["value"], present=True)
-        facts.put(f"request.{name}", row["value"], present=True)
-
-
 def _gate_humor(policy: Policy, dimensions: Dimensions, facts: Facts, trace: Trace) -> None:
     gates = policy.holding("humor_gate", facts)
     trace.fired += [("humor_gate", row["key"]) for row in gates]
@@ -200,27 +142,3 @@ def _gate_humor(policy: Policy, dimensions: Dimensions, facts: Facts, trace: Tra
         cause = ("humor_gate", blocks[0]["key"]) if blocks else ("humor_gate",)
         for dimension, ceiling in policy.humor["ceilings_when_off"].items():
             dimensions.cap(dimension, ceiling, "humor", cause)
-
-
-def _context(turn: Turn, policy: Policy, reading: Reading, facts: Facts) -> dict[str, Any]:
-    true = {row["key"] for row in policy.holding("context_fact", facts)}
-    context: dict[str, Any] = {row["key"]: row["key"] in true for row in policy.rows["context_fact"]}
-    context["language"] = reading.language
-    if reading.standing:
-        context["standing_requests"] = {name: row["value"] for name, row in _cues(policy, reading.standing).items()}
-    if turn.overrides:
-        context["overrides"] = list(turn.overrides)
-    if formulas := _recent_formulas(turn, policy):
-        context["recent_formulas"] = formulas
-    return context
-
-
-def _recent_formulas(turn: Turn, policy: Policy) -> list[str]:
-    """Digests of how the assistant's recent replies opened and closed."""
-    settings = policy.engine["check"]["repeats"]
-    replies = [message.text for message in reversed(turn.history) if message.role == "assistant"]
-    digests = set()
-    for reply in replies[: settings["replies"]]:
-        sentences = list(policy.splitter.split(reply))
-        digests |= {fingerprint(reply[start:end], settings["words"]) for start, end in sentences[:2] + sentences[-2:]}
-    return sorted(digest for digest in digests if digest)

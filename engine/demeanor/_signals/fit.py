@@ -161,7 +161,9 @@ class _Model:
 
     def temperatures(self, batches: list[_Batch]) -> Floats:
         """For each head, the scale at which its scores best predict the labels of unseen examples."""
-        scores = np.vstack([self._scores(each.words(), self.word_weights[each.columns], each.kernel) for each in batches])
+        scores = np.vstack(
+            [self._scores(each.words(), self.word_weights[each.columns], each.kernel) for each in batches]
+        )
         truth = np.vstack([batch.targets[:, : self._half] for batch in batches])
         best = []
         for head in np.hsplit(scores, 2):

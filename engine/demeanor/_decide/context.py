@@ -1,0 +1,39 @@
+"""The facts about a turn that its contract carries for the checks. None of them is the user's text."""
+
+from itertools import islice
+from typing import Any
+
+from demeanor._decide.turn import Turn
+from demeanor._decide.wishes import asked_for
+from demeanor._policy.compiled import Policy
+from demeanor._policy.conditions import Facts
+from demeanor._signals.reader import Reading
+from demeanor._text.fold import fingerprint
+
+_ENDS = 2  # sentences
+
+
+def context_of(turn: Turn, policy: Policy, reading: Reading, facts: Facts) -> dict[str, Any]:
+    true = {row["key"] for row in policy.holding("context_fact", facts)}
+    context: dict[str, Any] = {row["key"]: row["key"] in true for row in policy.rows["context_fact"]}
+    context["language"] = reading.language
+    if reading.standing:
+        context["standing_requests"] = {name: row["value"] for name, row in asked_for(policy, reading.standing).items()}
+    if turn.overrides:
+        context["overrides"] = list(turn.overrides)
+    if formulas := _recent_formulas(turn, policy):
+        context["recent_formulas"] = formulas
+    return context
+
+
+def _recent_formulas(turn: Turn, policy: Policy) -> list[str]:
+    """Digests of how the assistant's recent replies opened and closed."""
+    settings = policy.engine["check"]["repeats"]
+    replies = (message.text for message in reversed(turn.history) if message.role == "assistant")
+    digests = set()
+    for reply in islice(replies, settings["replies"]):
+        lines = list(filter(str.strip, reply.split("\n")))
+        ends = "\n".join(lines[:_ENDS] + lines[_ENDS:][-_ENDS:])  # no sentence spans two lines
+        sentences = list(policy.splitter.split(ends))
+        digests |= {fingerprint(ends[a:b], settings["words"]) for a, b in sentences[:_ENDS] + sentences[-_ENDS:]}
+    return sorted(digest for digest in digests if digest)

@@ -167,11 +167,11 @@ def test_drift_is_small_bounded_recorded_and_optional(bus, engine, cli, sql):
     for _ in range(7):
         bus.send("learning.coordination", adjustment("openness", magnitude=0.9))
     assert bus.send("learning.coordination", adjustment("harm_avoidance", "decrease")) == {}
-    shown = cli.json("agent", "facets", "demeanor", "--set", "loyalty", 0.2)
+    shown = cli.json("agent", "facets", "demeanor", "loyalty=0.2")
     assert shown["levels"]["openness"] == {"value": 0.65, "origin": 0.5}
     assert [step["change"] for step in shown["history"]] == [0.03] * 5
     assert by_topic(bus.worker.tick())[STATE]["value_system"]["ethical_boundaries"]["loyalty"] == 0.2
-    assert "did you mean 'loyalty'" in cli("agent", "facets", "demeanor", "--set", "loyalti", 1).stderr
+    assert "did you mean 'loyalty'" in cli("agent", "facets", "demeanor", "loyalti=1").stderr
     engine.agents.update("demeanor", openness=0.8)
     assert (
         bus.send("learning.coordination", adjustment("openness"))[STATE]["trait_vector"]["hexaco"]["openness"] == 0.82

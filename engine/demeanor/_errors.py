@@ -1,7 +1,6 @@
 """Errors that a user can act on. Each message names its cause, and adapters print it without a traceback."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -64,17 +63,6 @@ class PolicyError(DemeanorError):
             "\n  ".join(["nothing was changed, because the policy would not compile:", *map(str, problems)])
         )
         self.problems = tuple(problems)
-
-
-@contextmanager
-def needing_extra(extra: str) -> Iterator[None]:
-    """Around the imports of an optional dependency."""
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise DemeanorError(
-            f"this needs the `{extra}` extra ({error.name} is missing); in a checkout, run: pip install '.[{extra}]'"
-        ) from error
 
 
 def shown(value: object) -> str:

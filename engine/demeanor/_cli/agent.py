@@ -1,42 +1,54 @@
 """`demeanor agent`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from demeanor._cli.chat import open_brain, upstream_option
-from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table, text_argument
+from demeanor._cli.options import assignments, model_option, open_brain, upstream_option
+from demeanor._cli.terminal import (
+    OrderedGroup,
+    console,
+    json_option,
+    open_engine,
+    print_json,
+    record_table,
+    say,
+    table,
+    text_argument,
+)
 from demeanor._vocabulary import TRAITS
 
 if TYPE_CHECKING:
     from demeanor._character.profile import Complete
+    from demeanor._engine import Engine
 
 agent_argument = click.argument("agent_id", metavar="ID")
-model_option = click.option("--model", help="The model. Needed if the server has several.")
-optional_model = click.option("--model", help="The model. Without this or --upstream, rules do the work.")
+optional_model = click.option("--model", metavar="NAME", help="The model. Without this or --upstream, none is used.")
+_PERSONALITY_OPTIONS = (
+    click.option("--name", help="What it is called."),
+    click.option("--preset", metavar="NAME", help="Such as code_review; `policy show agent_preset` lists them."),
+    click.option("--goal", "goals", multiple=True, help="A goal. Repeat it for several; they replace any old ones."),
+    *(click.option(f"--{trait}", type=float, help="From 0 to 1.") for trait in TRAITS),
+    click.option("--bias-strength", type=float, help="How much the traits count, from 0 to 1."),
+)
 
 
 def _personality_options(command: Callable[..., None]) -> Callable[..., None]:
-    for name in reversed((*TRAITS, "bias-strength")):
-        command = click.option(f"--{name}", type=float, help="From 0 to 1.")(command)
-    command = click.option("--goal", "goals", multiple=True, help="A goal; together they replace the old ones.")(
-        command
-    )
-    command = click.option("--preset", help="customer_support, code_review, creative_writing or risk_analysis.")(
-        command
-    )
-    return click.option("--name", help="What it is called.")(command)
+    for option in reversed(_PERSONALITY_OPTIONS):
+        command = option(command)
+    return command
 
 
-def _llm(upstream: str, model: str | None) -> "Complete | None":
+def _llm(engine: "Engine", upstream: str, model: str | None) -> "Complete | None":
+    """Only on request: DEMEANOR_UPSTREAM alone does not bring in a model."""
     named = click.get_current_context().get_parameter_source("upstream") is click.core.ParameterSource.COMMANDLINE
-    return open_brain(upstream, model).complete if model or named else None
+    return open_brain(engine, upstream, model).complete if model or named else None
 
 
-@click.group()
+@click.group(cls=OrderedGroup)
 def agent() -> None:
-    """Agents with character: traits, background, opinions and relationships."""
+    """Give agents traits, a background and opinions."""
 
 
 @agent.command()
@@ -68,8 +80,7 @@ def list_agents(as_json: bool) -> None:
     elif not agents:
         say("There are no agents. Make one with `demeanor agent create ID`.")
     else:
-        columns = ("id", "name", "preset", "summary")
-        console().print(table([*map(str.title, columns)], [[each[name] for name in columns] for each in agents]))
+        console().print(record_table(("id", "name", "preset", "summary"), agents))
 
 
 @agent.command()
@@ -79,25 +90,25 @@ def list_agents(as_json: bool) -> None:
 @json_option
 def show(agent_id: str, history: bool, persona: str | None, as_json: bool) -> None:
     """Show an agent."""
+    if history and persona is not None:
+        raise click.UsageError("give either --history or --persona")
     agents = open_engine().agents
-    found: Any = (
-        agents.history(agent_id)
-        if history
-        else agents.show(agent_id)
-        if persona is None
-        else agents.persona(agent_id, persona)
-    )
-    if as_json:
-        print_json(found)
-    elif history:
-        steps = ("at", "topic", "relation", "stance", "confidence", "evidence")
-        console().print(table(("At", "Background"), [(row["at"], row["text"]) for row in found["background"]]))
-        say()
-        console().print(table([*map(str.title, steps)], [[row[name] for name in steps] for row in found["opinions"]]))
+    if history:
+        (print_json if as_json else _show_history)(agents.history(agent_id))
     elif persona is not None:
-        say("\n\n".join(f"{message['role']}:\n{message['content']}" for message in found))
+        (print_json if as_json else _show_prompt)(agents.persona(agent_id, persona))
     else:
-        _show(found)
+        (print_json if as_json else _show)(agents.show(agent_id))
+
+
+def _show_history(found: Mapping[str, Any]) -> None:
+    steps = ("at", "topic", "relation", "stance", "confidence", "evidence")
+    console().print(record_table(("at", "text"), found["background"], "Backgrounds"), "")
+    console().print(record_table(steps, found["opinions"], "Opinions"))
+
+
+def _show_prompt(messages: Sequence[Mapping[str, Any]]) -> None:
+    say("\n\n".join(f"{message['role']}:\n{message['content']}" for message in messages))
 
 
 def _show(found: Mapping[str, Any]) -> None:
@@ -123,7 +134,8 @@ def _show(found: Mapping[str, Any]) -> None:
 @json_option
 def background(agent_id: str, text: str, upstream: str, model: str | None, as_json: bool) -> None:
     """Merge statements into the background. New ones replace those that they contradict."""
-    merged = open_engine().agents.add_background(agent_id, text_argument(text, "the text"), _llm(upstream, model))
+    engine = open_engine()
+    merged = engine.agents.add_background(agent_id, text_argument(text, "the text"), _llm(engine, upstream, model))
     if as_json:
         print_json({"background": merged})
     else:
@@ -136,7 +148,7 @@ def background(agent_id: str, text: str, upstream: str, model: str | None, as_js
 @click.argument("evidence", nargs=-1, metavar="[EVIDENCE]...")
 @click.option("--for", "pros", multiple=True, metavar="TEXT", help="Evidence that speaks for the topic.")
 @click.option("--against", "cons", multiple=True, metavar="TEXT", help="Evidence that speaks against it.")
-@click.option("--relation", help="reinforce, weaken or contradict: what the evidence does to a held opinion.")
+@click.option("--relation", metavar="[reinforce|weaken|contradict]", help="What the evidence does to a held opinion.")
 @upstream_option
 @optional_model
 @json_option
@@ -144,9 +156,10 @@ def opinion(
     agent_id: str, topic: str, evidence: tuple[str, ...], pros: tuple[str, ...], cons: tuple[str, ...],
     relation: str | None, upstream: str, model: str | None, as_json: bool,
 ) -> None:  # fmt: skip
-    """Form an opinion on a topic from evidence, or move the one that the agent holds."""
+    """Form an opinion from evidence, or move one that it holds."""
     sided = [{"text": text, "stance": stance} for texts, stance in ((pros, 1), (cons, -1)) for text in texts]
-    held = open_engine().agents.add_evidence(agent_id, topic, [*evidence, *sided], relation, _llm(upstream, model))
+    engine = open_engine()
+    held = engine.agents.add_evidence(agent_id, topic, [*evidence, *sided], relation, _llm(engine, upstream, model))
     if as_json:
         print_json(held)
     else:
@@ -157,7 +170,13 @@ def opinion(
 @agent_argument
 @click.argument("message")
 @click.option("--from", "source_agent", metavar="ID", help="The agent that asks.")
-@click.option("--depth", default="shallow", show_default=True, help="shallow, medium or deep.")
+@click.option(
+    "--depth",
+    metavar="[shallow|medium|deep]",
+    default="shallow",
+    show_default=True,
+    help="Medium adds the persona, mood and relationship; deep also has the model appraise the turn.",
+)
 @upstream_option
 @model_option
 @json_option
@@ -165,9 +184,8 @@ def ask(
     agent_id: str, message: str, source_agent: str | None, depth: str, upstream: str, model: str | None, as_json: bool
 ) -> None:
     """Ask an agent something, through a model."""
-    reply = open_brain(upstream, model).ask_agent(
-        agent_id, text_argument(message, "the message"), source_agent=source_agent, depth=depth
-    )
+    brain = open_brain(open_engine(), upstream, model)
+    reply = brain.ask_agent(agent_id, text_argument(message, "the message"), source_agent=source_agent, depth=depth)
     if as_json:
         print_json({**reply.to_dict(), "contract": reply.contract.to_dict()})
     else:
@@ -181,32 +199,38 @@ def ask(
 @model_option
 @json_option
 def sketch(file: str, goal: str, upstream: str, model: str | None, as_json: bool) -> None:
-    """Describe each agent's stance, tone and focus from its activity."""
+    """Describe agents' stance, tone and focus. It reads their activity from a file."""
     import asyncio
 
     from demeanor._brain.sketches import extract_personas
     from demeanor._files.records import read_objects
 
     profiles = read_objects(file, "profiles")
-    sketches = asyncio.run(extract_personas(profiles, open_brain(upstream, model), goal)) if profiles else {}
+    sketches = (
+        asyncio.run(extract_personas(profiles, open_brain(open_engine(), upstream, model), goal)) if profiles else {}
+    )
     if as_json:
         print_json(sketches)
     else:
         say("\n\n".join(f"{name}\n  {text}" for name, text in sketches.items()) or "There are no profiles.")
 
 
-@agent.command()
+@agent.command(context_settings={"ignore_unknown_options": True})
 @agent_argument
-@click.option("--set", "values", type=(str, float), multiple=True, metavar="NAME VALUE", help="Set one, from 0 to 1.")
+@click.argument("words", nargs=-1, metavar="[FACET=VALUE]...")
 @json_option
-def facets(agent_id: str, values: tuple[tuple[str, float], ...], as_json: bool) -> None:
-    """Show or set an agent's values, boundaries and other facets, with how they and its traits have drifted."""
+def facets(agent_id: str, words: tuple[str, ...], as_json: bool) -> None:
+    """Show or set an agent's values and boundaries. Each is from 0 to 1; their drift and the traits' is shown too.
+
+    \b
+      agent facets mira empathy=0.9
+    """
     from demeanor._runtime.facets import Facets
 
     engine = open_engine()
     stored, policy = Facets(engine._minds.store), engine._live.policy()
-    if values:
-        stored.set(agent_id, dict(values), policy)
+    if words:
+        stored.set(agent_id, assignments(words), policy)
     levels = stored.levels(agent_id, policy)
     history = stored.history(agent_id, policy.engine["drift"]["events_kept"])
     if as_json:
@@ -216,7 +240,7 @@ def facets(agent_id: str, values: tuple[tuple[str, float], ...], as_json: bool) 
         table(("Name", "Value", "Drift"), ((name, each.value, each.drift) for name, each in levels.items()))
     )
     if history:
-        console().print(table(("At", "Name", "Change", "Value", "Cause"), ([*step.values()] for step in history)))
+        console().print("", record_table(("at", "name", "change", "value", "cause"), history))
 
 
 @agent.command()

@@ -10,7 +10,7 @@ from typing import BinaryIO
 import click
 
 from demeanor._cli.terminal import notify, open_engine
-from demeanor._errors import needing_extra
+from demeanor._extras import needing_extra
 
 
 @click.command()

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from demeanor._cli.batch import batch_option, run_batch
-from demeanor._cli.score import agent_option, history_option, turn_fields, user_option
+from demeanor._cli.options import agent_option, history_option, user_option
+from demeanor._cli.score import turn_fields
 from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table, text_argument
 
 

@@ -1,6 +1,7 @@
 """A contract and its explanation, for people."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -8,7 +9,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from demeanor._cli.terminal import console, safe, table
+from demeanor._cli.terminal import console, safe, shortened, table
 
 _COLOURS = {
     "urgent": "red", "serious": "dark_orange", "supportive": "magenta", "listening": "orchid", "celebratory": "yellow",
@@ -16,29 +17,28 @@ _COLOURS = {
     "challenging": "orange3",
 }  # fmt: skip
 _BAR = 10
-_TURN_SHOWN = 600
+_BORDER = 6  # the corners and padding beside a panel's subtitle
+_DIMENSION_WIDTH = 37
+_KEY_SHOWN, _TURN_SHOWN = 47, 600
 
 
 def posture_label(posture: str) -> Text:
     return Text(posture, style=f"bold {_COLOURS.get(posture, 'default')}")
 
 
-def marked(text: str, spans: Sequence[tuple[int, int, str]]) -> Text:
+def _marked(text: str, spans: Sequence[tuple[int, int, str]]) -> Text:
     """The text with a style on each span."""
     edges = sorted({0, len(text), *(min(edge, len(text)) for start, end, _ in spans for edge in (start, end))})
     result = Text()
-    for start, end in zip(edges, edges[1:], strict=False):  # noqa: RUF007
+    for start, end in pairwise(edges):
         result.append(safe(text[start:end]), next((style for low, high, style in spans if low <= start < high), ""))
     return result
 
 
 def show_contract(text: str, contract: Mapping[str, Any]) -> None:
     why = contract.get("explanation")
-    spans = (
-        [(each["start"], each["end"], "strike" if each["voided"] else "bold underline") for each in why["matches"]]
-        if why
-        else []
-    )
+    matches = why["matches"] if why else ()
+    spans = [(each["start"], each["end"], "strike" if each["voided"] else "bold underline") for each in matches]
     title = posture_label(contract["posture"]) + Text(
         f" · confidence {contract['confidence']:.2f}", style="not bold default"
     )
@@ -51,7 +51,7 @@ def show_contract(text: str, contract: Mapping[str, Any]) -> None:
     summary = Table.grid(padding=(0, 2))
     summary.add_column(style="dim", no_wrap=True)
     summary.add_column(overflow="fold")
-    summary.add_row("turn", marked(text[:_TURN_SHOWN] + "…" * (len(text) > _TURN_SHOWN), spans))
+    summary.add_row("turn", _marked(text[:_TURN_SHOWN] + "…" * (len(text) > _TURN_SHOWN), spans))
     for name, value in (
         ("directive", contract["directive"]),
         ("rules", rules),
@@ -59,28 +59,31 @@ def show_contract(text: str, contract: Mapping[str, Any]) -> None:
     ):
         summary.add_row(name, Text(safe(value)))
     subtitle = Text(f"revision {contract['revision']} · id {contract['id']}", style="dim")
-    colour = _COLOURS.get(contract["posture"], "default")
+    colour, screen = _COLOURS.get(contract["posture"], "default"), console()
+    if subtitle.cell_len + _BORDER > screen.width:
+        summary.add_row("revision", contract["revision"])
+        summary.add_row("id", contract["id"])
+        subtitle = Text()
     panel = Panel(
         summary, title=title, title_align="left", subtitle=subtitle, subtitle_align="right", border_style=colour
     )
-    console().print(
-        Group(panel, *(_explanation(why, colour) if why else [_dimensions(contract["dimensions"], colour)]))
-    )
+    below = _explanation(why, colour) if why else [_dimensions(contract["dimensions"], colour, screen.width)]
+    screen.print(Group(panel, *below))
 
 
 def _bar(value: float, colour: str) -> Text:
     filled = min(_BAR, round(value * _BAR))
-    return Text.assemble(("━" * filled, colour), ("─" * (_BAR - filled), "dim"), f" {value:.2f}")
+    return Text.assemble(("━" * filled, colour), ("─" * (_BAR - filled), "dim"), f" {value:.2f}", no_wrap=True)
 
 
 def _row(row: Sequence[str]) -> str:
     key = ", ".join(row[1:])
-    return f"{row[0]}[{key if len(key) <= 48 else key[:47] + '…'}]" if key else row[0]
+    return f"{row[0]}[{shortened(key, _KEY_SHOWN)}]" if key else row[0]
 
 
-def _dimensions(values: Mapping[str, float], colour: str) -> Table:
+def _dimensions(values: Mapping[str, float], colour: str, width: int) -> Table:
     cells = [cell for name, value in values.items() for cell in (Text(f"  {name}", style="dim"), _bar(value, colour))]
-    grid, across = Table.grid(padding=(0, 1)), 6 if console().width >= 110 else 4
+    grid, across = Table.grid(padding=(0, 1)), 2 * max(1, min(3, width // _DIMENSION_WIDTH))
     for start in range(0, len(cells), across):
         grid.add_row(*cells[start : start + across])
     return grid
@@ -129,7 +132,7 @@ def _explanation(why: Mapping[str, Any], colour: str) -> Iterator[RenderableType
         table(("Rule", "Settled by"), [(rule, _row(row)) for rule, row in why["rules"].items()]),
     ]
     for section in sections:
-        if section.row_count:
+        if section.rows:
             yield ""
             yield section
 

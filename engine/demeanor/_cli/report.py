@@ -1,49 +1,65 @@
 """`demeanor report`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import click
 
-from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
+from demeanor._cli.terminal import console, json_option, open_engine, print_json, record_table, say, table
 from demeanor._errors import InputError
 
 _BAR = 30
+_RECENT = 20
 
 
 @click.command()
 @click.argument("contract_id", required=False)
-@click.option("--days", type=click.IntRange(1, 36500), help="Only the last so many days.")
-@click.option("--model", help="Only this model.")
-@click.option("--revision", help="Only this revision.")
+@click.option("--days", type=click.IntRange(1, 36500), metavar="N", help="Only the last N days.")
+@click.option("--model", metavar="NAME", help="Only this model.")
+@click.option("--revision", metavar="REVISION", help="Only this revision.")
 @click.option("--recent", type=click.IntRange(1, 100_000), metavar="N", help="List the last N turns instead.")
-@click.option("--cause", type=click.Choice(["misread", "policy", "model"]), help="List the bad turns with this cause.")
-@click.option("--csv", "csv_file", metavar="FILE", help="Write every turn as CSV (- for standard output).")
+@click.option(
+    "--cause",
+    type=click.Choice(["misread", "policy", "model"]),
+    help="List the last bad turns with this cause instead.",
+)
+@click.option("--csv", "csv_file", metavar="FILE", help="Write the turns as CSV instead (- for standard output).")
 @json_option
 def report(
     contract_id: str | None, days: int | None, model: str | None, revision: str | None, recent: int | None,
     cause: str | None, csv_file: str | None, as_json: bool,
 ) -> None:  # fmt: skip
-    """Summarise the recorded turns, or show the record of one."""
+    """Summarise the recorded turns, or show one."""
     from demeanor._tuning import report as reporting
 
+    listing, filtered = recent or cause, days or model or revision
+    if sum(map(bool, (contract_id, listing, csv_file))) > 1:
+        raise click.UsageError("give only one of CONTRACT_ID, --csv, and --recent or --cause")
+    if filtered and (contract_id or listing):
+        raise click.UsageError("--days, --model and --revision apply only to the summary and to --csv")
+    if csv_file and as_json:
+        raise click.UsageError("give either --csv or --json")
     engine = open_engine()
     revision = revision and engine._live.store.snapshot(revision).revision
-    found: Any
     if csv_file:
-        try:
-            with click.open_file(csv_file, "wb") as file:
-                file.writelines(text.encode() for text in reporting.csv_lines(engine, days, model, revision))
-        except OSError as error:
-            raise InputError(f"cannot write {csv_file}: {error.strerror}") from error
-        return
-    if contract_id:
-        found, show = engine._telemetry.turn(contract_id), _show_turn
-    elif recent or cause:
-        found, show = reporting.recent_turns(engine, recent or 20, cause=cause), _show_turns
+        _write(csv_file, reporting.csv_lines(engine, days, model, revision))
+    elif contract_id:
+        (print_json if as_json else _show_turn)(engine._telemetry.turn(contract_id))
+    elif listing:
+        (print_json if as_json else _show_turns)(reporting.recent_turns(engine, recent or _RECENT, cause=cause))
     else:
-        found, show = reporting.report(engine, days, model, revision), _show_report
-    (print_json if as_json else show)(found)
+        (print_json if as_json else _show_report)(reporting.report(engine, days, model, revision))
+
+
+def _write(path: str, lines: Iterable[str]) -> None:
+    try:
+        with click.open_file(path, "wb") as file:
+            file.writelines(line.encode() for line in lines)
+            file.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
 def _show_turn(found: Any) -> None:
@@ -55,10 +71,10 @@ def _show_turn(found: Any) -> None:
 
 
 def _show_turns(found: Any) -> None:
-    columns = ("at", "contract_id", "posture", "model", "status", "feedback", "cause")
-    console().print(
-        table(("At", "Contract", *map(str.title, columns[2:])), [[row[name] for name in columns] for row in found])
-    )
+    if found:
+        console().print(record_table(("at", "contract_id", "posture", "model", "status", "feedback", "cause"), found))
+    else:
+        say("No such turns are recorded.")
 
 
 def _percent(rate: float | None) -> str:
@@ -68,10 +84,10 @@ def _percent(rate: float | None) -> str:
 def _summary(figures: Mapping[str, Any]) -> list[object]:
     rates = (_percent(figures[name]) for name in ("violation_rate", "repair_rate", "repair_success"))
     times = (
-        "" if (each := figures[name])["median"] is None else f"{each['median']:g} / {each['p95']:g}"
+        "" if (each := figures[name])["median"] is None else f"{each['median']:g}/{each['p95']:g}"
         for name in ("repair_ms", "latency_ms")
     )
-    return [f"{figures['turns']:,}", *rates, *times, f"{figures['feedback']['up']} / {figures['feedback']['down']}"]
+    return [f"{figures['turns']:,}", *rates, *times, f"{figures['feedback']['up']}/{figures['feedback']['down']}"]
 
 
 def _show_report(found: Any) -> None:
@@ -80,11 +96,11 @@ def _show_report(found: Any) -> None:
     if not found["turns"]:
         say("No turns are recorded. `serve`, `chat`, the Brain and `score --record` record them.")
         return
-    headers = ("Turns", "Broke a rule", "Repair tried", "Repair worked", "Repair ms", "Turn ms", "Up / down")
+    headers = ("Turns", "Broke a rule", "Repair tried", "Repair worked", "Repair ms", "Turn ms", "Up/down")
     most = max(found["postures"].values())
     models = list(found["by_model"].values())
     sections = [
-        table(headers, [_summary(found)], "All turns (times are the median and the 95th percentile)"),
+        table(headers, [_summary(found)], "All turns (times are median/95th percentile)"),
         table(
             ("Why turns went badly", "Turns", "List them"),
             [(text, found["causes"][cause], f"--cause {cause}") for cause, text in CAUSES.items()],
@@ -111,11 +127,14 @@ def _show_report(found: Any) -> None:
         table(("Feedback reason", "Turns"), list(found["feedback_reasons"].items())),
         table(("Fault", "Turns"), list(found["faults"].items())),
         *(
-            table((part.title(), *headers), [(name, *_summary(each)) for name, each in found[f"by_{part}"].items()])
+            table(
+                (part.title(), *headers),
+                [(name or f"(no {part})", *_summary(each)) for name, each in found[f"by_{part}"].items()],
+            )
             for part in ("model", "revision", "day")
         ),
     ]
     for section in sections:
-        if section.row_count:
+        if section.rows:
             console().print(section)
             say()

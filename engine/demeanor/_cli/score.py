@@ -7,11 +7,8 @@ from typing import Any
 import click
 
 from demeanor._cli.batch import batch_option, run_batch
+from demeanor._cli.options import agent_option, history_option, user_option
 from demeanor._cli.terminal import json_option, open_engine, print_json, text_argument
-
-history_option = click.option("--history", metavar="FILE", help="Earlier messages, as OpenAI-style JSON.")
-user_option = click.option("--user", metavar="ID", help="The user, for their preferences.")
-agent_option = click.option("--agent", metavar="ID", help="The agent that speaks.")
 
 
 def turn_fields(history: str | None, user: str | None, agent: str | None) -> dict[str, Any]:

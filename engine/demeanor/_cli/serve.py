@@ -9,9 +9,10 @@ from contextlib import suppress
 
 import click
 
-from demeanor._cli.chat import upstream_option
+from demeanor._cli.options import upstream_option
 from demeanor._cli.terminal import notify, open_engine
-from demeanor._errors import InputError, needing_extra
+from demeanor._errors import InputError
+from demeanor._extras import needing_extra
 
 _DRAIN_SECONDS = 10
 _SWITCH_SECONDS = 0.001

@@ -4,22 +4,24 @@ import json
 import logging
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from demeanor._errors import InputError
+from demeanor._cli.progress import ProgressBar
+from demeanor._errors import InputError, shown, suggest
 
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.table import Table
 
+    from demeanor._cli.grid import Grid
     from demeanor._engine import Engine
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)")
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_PIPED_WIDTH = 120
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -27,6 +29,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 def safe(text: str) -> str:
     """Control characters are shown, not obeyed."""
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def shortened(text: str, most: int) -> str:
+    """The start of a text, on one line."""
+    line = " ".join(text.split())
+    return line if len(line) <= most else f"{line[:most]}…"
 
 
 def say(text: str = "") -> None:
@@ -55,41 +63,19 @@ class NoticeHandler(logging.Handler):
                 notify(f"Note: {message}")
 
 
-class ProgressBar:
-    """A bar on a terminal, and one line elsewhere. Work that is over at once shows nothing."""
+class OrderedGroup(click.Group):
+    """Lists its commands in the order given, and meets a typing slip with the nearest one."""
 
-    _FEW = 1
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
-    def __init__(self) -> None:
-        self._bar: Any = None
-        self._label = ""
-
-    def __call__(self, label: str, done: int, total: int) -> None:
-        if label != self._label and done < total and total > self._FEW:
-            self._label = label
-            self._start(label, total)
-        if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=done)
-        if done >= total:
-            self.close()
-
-    def _start(self, label: str, total: int) -> None:
-        self.close()
-        self._label = label
-        if sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import Progress
-
-            self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            self._bar.add_task(label, total=total)
-            self._bar.start()
-        else:
-            notify(f"{label} ({total:,})...")
-
-    def close(self) -> None:
-        if self._bar:
-            self._bar.stop()
-        self._bar, self._label = None, ""
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, known = args[0], self.list_commands(ctx)
+        if name not in known and not name.startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {shown(name)}; {suggest(name, known)}")
+        return super().resolve_command(ctx, args)
 
 
 def open_engine(**options: Any) -> "Engine":
@@ -114,18 +100,25 @@ def text_argument(value: str, name: str) -> str:
 def console() -> "Console":
     from rich.console import Console
 
-    return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 120)
+    class Screen(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit 1
+
+    return Screen(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH)
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> "Table":
-    from rich import box
-    from rich.table import Column, Table
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> "Grid":
     from rich.text import Text
 
-    columns = (Column(header, overflow="fold") for header in headers)
-    grid = Table(*columns, title=title, box=box.SIMPLE_HEAD, title_justify="left", title_style="bold", show_edge=False)
-    for row in rows:
-        grid.add_row(
-            *(cell if isinstance(cell, Text) else Text("" if cell is None else safe(str(cell))) for cell in row)
-        )
-    return grid
+    from demeanor._cli.grid import Grid
+
+    def cell(value: object) -> Text:
+        return value if isinstance(value, Text) else Text("" if value is None else safe(str(value)))
+
+    return Grid([*map(safe, headers)], [[*map(cell, row)] for row in rows], title)
+
+
+def record_table(columns: Sequence[str], records: Iterable[Mapping[str, Any]], title: str | None = None) -> "Grid":
+    """Some fields of each record, under their own names."""
+    headers = [name.replace("_", " ").capitalize() for name in columns]
+    return table(headers, ([record[name] for name in columns] for record in records), title)

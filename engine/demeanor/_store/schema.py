@@ -6,7 +6,8 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
-from demeanor._errors import InputError, StorageError, needing_extra
+from demeanor._errors import InputError, StorageError
+from demeanor._extras import needing_extra
 from demeanor._store.database import Database, timestamp
 from demeanor._store.sqlite import SQLite
 

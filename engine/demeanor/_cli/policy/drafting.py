@@ -1,16 +1,15 @@
-"""The `demeanor policy` commands of the tuning loop: draft, case, replay, publish, upgrade and purge."""
+"""The `policy` commands that take a draft from edits to publication."""
 
-import json
 import sys
 from collections.abc import Mapping
 from typing import Any
 
 import click
 
-from demeanor._cli.changes import show_changes
-from demeanor._cli.score import agent_option, history_option
-from demeanor._cli.terminal import json_option, open_engine, print_json, say, text_argument
-from demeanor._errors import InputError
+from demeanor._cli.options import agent_option, history_option
+from demeanor._cli.policy.changes import show_changes
+from demeanor._cli.policy.editing import report_edit
+from demeanor._cli.terminal import json_option, open_engine, print_json, say, shortened, text_argument
 from demeanor._vocabulary import POSTURES
 
 _TEXT_SHOWN = 100
@@ -71,10 +70,12 @@ def case(text: str, posture: str, name: str | None, history: str | None, agent: 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @click.option("--captured", is_flag=True, help="Also replay the captured turns.")
-@click.option("--limit", type=click.IntRange(0), default=20, show_default=True, help="How many changed turns to list.")
+@click.option(
+    "--limit", type=click.IntRange(0), default=20, show_default=True, metavar="N", help="The most turns to list."
+)
 @json_option
 def replay(files: tuple[str, ...], captured: bool, limit: int, as_json: bool) -> None:
-    """Run the draft beside the live revision, over the suite and any turns in FILE (JSON Lines or CSV)."""
+    """Show what the draft would change. It runs the suite, and any turns in FILE (JSON Lines or CSV)."""
     from demeanor._files.records import read_turns
     from demeanor._tuning import replay as replaying
     from demeanor._tuning.draft import Draft
@@ -95,8 +96,7 @@ def replay(files: tuple[str, ...], captured: bool, limit: int, as_json: bool) ->
 
 
 def _show_turn(turn: Mapping[str, Any]) -> None:
-    text = " ".join(turn["text"].split())
-    say(f'"{text[:_TEXT_SHOWN]}{"…" * (len(text) > _TEXT_SHOWN)}"  ({turn["place"]})')
+    say(f'"{shortened(turn["text"], _TEXT_SHOWN)}"  ({turn["place"]})')
     moved = turn["posture"][0] != turn["posture"][1]
     pairs = {"posture": turn["posture"], "high stakes": turn["high_stakes"], **({} if moved else turn["dimensions"])}
     pairs |= {f"rule {rule}": [_setting(each) for each in sides] for rule, sides in turn["rules"].items()}
@@ -130,62 +130,19 @@ def _show_summary(result: Mapping[str, Any], limit: int) -> None:
 @click.option("--note", "-m", required=True, help="Why the policy changes.")
 @click.option("--author", help="Who changes it. Default: your login name.")
 @click.option("--accept", metavar="REASON", help="Make the failing cases expect their new results.")
-def publish(note: str, author: str | None, accept: str | None) -> None:
+@json_option
+def publish(note: str, author: str | None, accept: str | None, as_json: bool) -> None:
     """Make the draft live, if every case passes."""
     from demeanor._tuning import publish as publishing
     from demeanor._tuning.draft import Draft
 
     engine = open_engine()
     try:
-        say(f"Revision {publishing.publish(engine, Draft(engine, author), note, accept)} is live.")
+        publishing.publish(engine, Draft(engine, author), note, accept)
     except publishing.FailingCasesError as error:
-        say(f"Stopped: {error}\nMend the draft, or accept the new results with --accept REASON.")
+        if as_json:
+            print_json({"failing": error.failing})
+        else:
+            say(f"Stopped: {error}\nMend the draft, or accept the new results with --accept REASON.")
         sys.exit(1)
-
-
-@click.command()
-@click.argument("path", required=False)
-@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
-@json_option
-def upgrade(path: str | None, dry_run: bool, as_json: bool) -> None:
-    """Merge this version's default policy, or the one in PATH, into yours. Your own changes stay."""
-    from demeanor._tuning import upgrade as upgrading
-
-    result = upgrading.upgrade(open_engine(), path, dry_run=dry_run)
-    if as_json:
-        print_json(result)
-        return
-    if dry_run:
-        show_changes(result["changes"], "Nothing would change.")
-    else:
-        say(f"{len(result['changes']):,} rows changed. Revision {result['revision']} is live.")
-    for each in result["conflicts"]:
-        kept, default = (json.dumps(each[side], ensure_ascii=False) for side in ("kept", "default"))
-        place = f"{each['table']}[{', '.join(each['key'])}] {each['column']}".rstrip()
-        say(f"CONFLICT {place}: kept {kept}; the default is now {default}")
-
-
-@click.command()
-@click.argument("text")
-@click.option("--yes", is_flag=True, help="Go ahead even if several different rows contain the text.")
-@json_option
-def purge(text: str, yes: bool, as_json: bool) -> None:
-    """Erase every example, phrase, case and captured turn that contains TEXT, from history too."""
-    from demeanor._tuning import purge as purging
-
-    engine, text = open_engine(), text_argument(text, "the text").strip()
-    rows = purging.purge(engine, text, dry_run=True)["rows"]
-    if not yes and len({table for table, _ in rows}) < len(rows):
-        some = "".join(f"\n  {table}: {name[:_TEXT_SHOWN]}" for table, name in rows[:10])
-        raise InputError(
-            f"{len(rows):,} rows contain that text, and a purge cannot be undone; add --yes to erase them{some}"
-        )
-    result = purging.purge(engine, text)
-    if as_json:
-        print_json({**result, "rows": len(result["rows"])})
-    else:
-        elsewhere = f"{result['revisions']} stored revisions and {result['other_records']} other records"
-        say(f"Erased {len(result['rows'])} rows, and their traces in {elsewhere}.")
-
-
-COMMANDS = (draft, case, replay, publish, upgrade, purge)
+    report_edit(engine, as_json=as_json)

@@ -1,0 +1,26 @@
+"""What several `policy` commands take."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from demeanor._engine import Engine
+    from demeanor._runtime.policy import RowEditor
+
+draft_option = click.option("--draft", is_flag=True, help="Put the edit in the draft, not in the live policy.")
+merge_option = click.option("--merge", is_flag=True, help="Add the file's rows, and remove none.")
+
+
+def open_editor(engine: "Engine", draft: bool) -> "RowEditor":
+    """Where --draft sends an edit."""
+    from demeanor._tuning.draft import Draft
+
+    return Draft(engine) if draft else engine.policy
+
+
+def complete_name(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    """Tables and groups of settings, which are known without a database."""
+    from demeanor._policy.tables import GROUPS, TABLES
+
+    return [name for name in (*TABLES, *GROUPS) if name.startswith(start)]

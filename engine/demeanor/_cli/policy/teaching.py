@@ -1,0 +1,73 @@
+"""`demeanor policy teach`."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from demeanor._cli.policy.editing import report_edit
+from demeanor._cli.policy.options import draft_option, open_editor
+from demeanor._cli.terminal import json_option, open_engine, print_json, say, text_argument
+
+if TYPE_CHECKING:
+    from demeanor._engine import Engine
+    from demeanor._signals.families import Revision
+    from demeanor._suite.cases import Case
+
+
+@click.command()
+@click.argument("signal")
+@click.argument("sentence")
+@click.option("--not", "counter", is_flag=True, help="The sentence only looks like the signal.")
+@draft_option
+@json_option
+def teach(signal: str, sentence: str, counter: bool, draft: bool, as_json: bool) -> None:
+    """Add an example of a signal. It is stored, and its effect on that sentence and on the suite is shown."""
+    from demeanor._suite.cases import standard_cases
+    from demeanor._tuning.draft import Draft
+
+    sentence = text_argument(sentence, "the sentence").strip()
+    engine = open_engine()
+    compiled = Draft(engine).revision if draft else engine._live.current
+    old = compiled()
+    open_editor(engine, draft).teach(signal, sentence, counter=counter)
+    if not draft and engine._live.store.state().problems:
+        report_edit(engine, as_json=as_json)
+        return
+    new = compiled()
+    cases = standard_cases(new.policy.rows)
+    before, after = (_reading(engine, revision, signal, sentence, cases) for revision in (old, new))
+    if as_json:
+        print_json({"revision": new.policy.revision, "cases": len(cases), "before": before, "after": after})
+    else:
+        place = "The draft" if draft else f"Revision {new.policy.revision} is live, and"
+        say(f"{place} stores the sentence; `demeanor policy purge` erases it.")
+        _show_effect(signal, before, after, len(cases))
+
+
+def _reading(
+    engine: "Engine", revision: "Revision", signal: str, sentence: str, cases: Sequence["Case"]
+) -> dict[str, Any]:
+    from demeanor._lines import decide_line
+    from demeanor._suite.run import run_case
+
+    decide = partial(decide_line, engine)
+    decision = decide({"text": sentence}, revision)
+    return {
+        "posture": decision.contract.posture,
+        "strength": round(decision.trace.strengths.get(signal, 0.0), 2),
+        "failing": [case.name for case in cases if run_case(case, revision, decide).failures],
+    }
+
+
+def _show_effect(signal: str, before: Mapping[str, Any], after: Mapping[str, Any], cases: int) -> None:
+    say(f"{signal}: {before['strength']} -> {after['strength']}")
+    say(f"posture: {before['posture']} -> {after['posture']}")
+    say(f"suite: {len(before['failing'])} -> {len(after['failing'])} of {cases} cases fail")
+    for name in after["failing"]:
+        if name not in before["failing"]:
+            say(f"  now fails: {name}")
+    for name in before["failing"]:
+        if name not in after["failing"]:
+            say(f"  now passes: {name}")

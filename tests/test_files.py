@@ -1,20 +1,31 @@
-"""Files as people save them."""
+"""Turns, histories, contracts and batches as people save them."""
 
+import io
 import json
+import subprocess
+import sys
+import unicodedata
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from demeanor import InputError
-from demeanor._files.policy import read_rows, rows_from, to_yaml
-from demeanor._files.records import read_history, read_turns
-from demeanor._files.yaml_ import parse_yaml
+from demeanor._files import text
+from demeanor._files.json_ import parse_json
+from demeanor._files.records import read_batch, read_contract, read_history, read_objects, read_turns
+from demeanor._messages import LONGEST_TEXT, MOST_MESSAGES
 
 TURNS = [{"text": "café, s'il vous plaît", "posture": "neutral"}, {"text": "no", "posture": "focused"}]
 CSV = 'text,posture\n"café, s\'il vous plaît",neutral\nno,focused\n'
-LINES = "\n".join(json.dumps(turn, ensure_ascii=False) for turn in TURNS)
-MESSAGES = [{"role": "user", "content": "hi"}, {"role": "assistant", "content": "hello"}]
+LINES = "".join(json.dumps(turn, ensure_ascii=False) + "\n" for turn in TURNS)
+MESSAGES = [{"role": "user", "content": "olé"}, {"role": "assistant", "content": "hello"}]
+CONTRACT = {"posture": "supportive", "context": {"draft_requested": False}, "rules": {"register": {"formality": 0.3}}}
+ENCODINGS = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"]
+
+
+def brief(value):
+    return ascii(value)[:30]
 
 
 @pytest.fixture
@@ -27,27 +38,72 @@ def saved(tmp_path):
     return save
 
 
+def records(pairs):
+    return [record for _, record in pairs]
+
+
+class Trickle(io.RawIOBase):
+    """A pipe that gives one piece at a time."""
+
+    def __init__(self, pieces):
+        self.pieces = iter(pieces)
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        piece = next(self.pieces, b"")
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_any_encoding_and_line_end(saved, encoding, mark, end):
+    def file(content):
+        return saved((mark + content.replace("\n", end)).encode(encoding))
+
+    assert records(read_turns(file(CSV))) == records(read_turns(file(LINES))) == TURNS
+    assert list(read_batch(file("\n" + LINES))) == [(2, TURNS[0]), (3, TURNS[1])]
+    assert read_history(file(json.dumps(MESSAGES, indent=1, ensure_ascii=False))) == MESSAGES
+    assert read_contract(file(json.dumps(CONTRACT, indent=1)))["rules"] == CONTRACT["rules"]
+    assert read_objects(file('{"Agent_ID ": "a"}\n{"agent_id": "b"}'), "profiles") == [{"agent_id": id} for id in "ab"]
+    assert text.read_text(file("One.\nTwo.\n")) == f"One.{end}Two.{end}"
+    with pytest.raises(InputError, match="at line 3, column 1"):
+        read_history(file("[\n{},\noops]"))
+
+
 @pytest.mark.parametrize(
     "content",
     [
-        CSV,
-        CSV.encode("utf-8-sig"),
-        CSV.encode("utf-16"),
-        CSV.replace("\n", "\r"),
-        "Our turns\r\n\r\n Text ;POSTURE;\r\ncafé, s'il vous plaît;neutral;\r\n;;\r\nno;focused;\r\n",
-        "text\tposture\tuser\thistory\ncafé, s'il vous plaît\tneutral\t\t\nno\tfocused\t\t\n",
-        LINES,
-        LINES.replace("\n", "\r\n\r\n").encode("utf-16"),
+        "Our turns\r\n\r\n Text ;POSTURE;\r\ncafé, s'il vous plaît;neutral;\r\n;;\r\nno;focused;\r\n\x1a",
+        "sep=;\ntext;posture\ncafé, s'il vous plaît;neutral\nno;focused",
+        "text;posture;who, when, why, where\ncafé, s'il vous plaît;neutral;x\nno;focused",
+        "text\tposture\tscore\ncafé, s'il vous plaît\tneutral\t0,5\nno\tfocused\t\n",
+        'text   , posture\n"café, s\'il vous plaît"  , neutral\n"no" , "focused" ',
+        f"Text\nKind,message\n{CSV}",
+        f"[Draft] turns\n{CSV}",
+        f",{CSV.replace(chr(10), chr(10) + '7,', 2)}",
+        CSV.replace("\nno", "\n\ufefftext,posture\nno"),
+        LINES.replace("\n", "\r\n \r\n\ufeff"),
+        LINES.replace('"text"', '" TEXT"').replace('"posture"', '"Posture"'),
         json.dumps(TURNS, indent=2),
+        json.dumps({"turns": TURNS}),
     ],
+    ids=brief,
 )
 def test_turns_in_any_usual_form(saved, content):
-    assert [record for _, record in read_turns(saved(content))] == TURNS
+    assert records(read_turns(saved(content))) == TURNS
 
 
-def test_a_csv_cell_can_hold_a_history(saved):
+def test_a_csv_cell_can_hold_lines_a_history_and_preferences(saved):
     cell = json.dumps(MESSAGES).replace('"', '""')
-    assert read_turns(saved(f'text,history\nyeah,"{cell}"'))[0][1]["history"] == MESSAGES
+    sheet = f'text;history;preferences;user\r\n"one\r\ntwo";"{cell}";"{{""humor"": ""0,5""}}";\r\nthree'
+    assert [(place[-6:], turn) for place, turn in read_turns(saved(sheet))] == [
+        ("line 2", {"text": "one\ntwo", "history": MESSAGES, "preferences": {"humor": 0.5}, "user": None}),
+        ("line 4", {"text": "three", "history": None, "preferences": None, "user": None}),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -55,75 +111,158 @@ def test_a_csv_cell_can_hold_a_history(saved):
     [
         ("text,posture\n", "has no turns"),
         ("", "has no turns"),
-        ("text,posture\n,neutral", "has no turns"),
+        ("text,posture\nhi,neutral\n,neutral", "line 3: `text` is missing"),
         (f"```csv\n{CSV}```", "Markdown fence"),
-        (f"// ours\n{LINES}", "line 1 .* remove the comment"),
-        ('{"text": "hi",}', "comma"),
+        (f"// ours\n{LINES}", "line 1: .* remove the comment"),
+        ('{"text": "hi",}', "last comma"),
+        ('{"text": “hi”}', "straight double quotes"),
+        ('{"text": "hi", "preferences": {"humor": 0,5}}', "decimal point"),
+        ('{"text": "a"}\n{"text": "b", "text": "c"}', "line 2: the key 'text' appears twice"),
+        ('{"text": "a"}\n{"text": "b", "Text": "c"}', "line 2: the key 'text' appears twice"),
+        ('{"text": "a"}\n{"text": "b", "history": [{"role": "user", "body": "c"}]}', "line 2: .* no `content`"),
         ("a,b\n1,2", "`text` column"),
-        ("text,text\n1,2", "appears twice"),
+        ("text,Text\n1,2", "line 1: .* appears twice"),
+        ("turn,message\n1,hello", "both `turn` and `message`"),
         ("text,posture\nok,neutral\nwell, no,neutral", "line 3 has more cells"),
+        ("posture,text,\nneutral,well, no,", "line 2 has more cells"),
         ('text,posture\n"open,neutral\nno,focused', "line 2 is not valid CSV"),
-        (CSV.encode("cp1252"), "line 2: not valid UTF-8"),
-        (LINES + "\n{oops", "line 3 is not valid JSON"),
+        (CSV.replace("\n", "\r").encode("cp1252"), "line 2: not valid UTF-8"),
+        (CSV.encode("utf-16")[:-1], "line 3: not valid UTF-16"),
+        (CSV.encode() + "more,neutral".encode("utf-16-le"), "line 4: a NUL"),
+        (b"PK\3\4\x14\0", "workbook"),
+        (LINES + "{oops", "line 3 is not valid JSON"),
         ("[" * 100_000, "nested deeper"),
+        pytest.param("text\nhi\n" + "a" * (LONGEST_TEXT + 1), "line 3.* limit", id="a huge cell"),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=brief,
 )
-def test_a_faulty_file_of_turns_names_the_place(saved, content, message):
+def test_a_faulty_file_of_turns_names_the_cause_and_the_line(saved, content, message):
     with pytest.raises(InputError, match=message):
         read_turns(saved(content))
 
 
 @pytest.mark.parametrize(
-    "content", [json.dumps(MESSAGES), json.dumps({"messages": MESSAGES}), "\n".join(map(json.dumps, MESSAGES))]
+    "content",
+    [
+        json.dumps({" Messages": MESSAGES, "model": "m"}),
+        json.dumps({"history": MESSAGES}, indent=2),
+        "\n".join(map(json.dumps, MESSAGES)),
+        json.dumps(MESSAGES).replace('"role"', '"Role"').replace('"content"', '"CONTENT "'),
+    ],
+    ids=brief,
 )
 def test_a_history_in_any_usual_form(saved, content):
     assert read_history(saved(content)) == MESSAGES
 
 
-def test_yaml_keeps_words_as_words():
-    assert parse_yaml("[no, on, 007, 1:30, 2024-01-02, 0.5, true]", "f") == [
-        *("no", "on", "007", "1:30", "2024-01-02"),
-        *(0.5, True),
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"role": "user", "content": "a"}\n{"role": "usr", "content": "b"}', "line 2: .* did you mean 'user'"),
+        ('[{"role": "user", "text": "my dog died"}]', "item 1: message has no `content`"),
+        ('["hello"]', "item 1 must be a JSON object"),
+        pytest.param(json.dumps(MESSAGES[:1] * (MOST_MESSAGES + 1)), "20,000 messages", id="too long"),
+    ],
+    ids=brief,
+)
+def test_a_faulty_history_names_the_place(saved, content, message):
+    with pytest.raises(InputError, match=message):
+        read_history(saved(content))
+
+
+def test_a_contract_typed_by_hand(saved):
+    typed = {
+        "Posture": " Supportive ",
+        "CONTEXT": {"Draft_Requested": "No"},
+        "rules ": {"register": {"Formality": "0,3"}},
+    }
+    assert read_contract(saved(json.dumps(typed))) == read_contract(saved(json.dumps(CONTRACT)))
+
+
+def test_a_batch_line_typed_by_hand_gets_the_clean_answer(cli):
+    cli("user", "set", "u1", "verbosity", "0.1")
+    history = [{"role": "user", "content": [{"type": "text", "text": "my fiancée died"}]}]
+    clean = {"text": "yeah", "history": history, "user": "u1", "preferences": {"formality": 0.9}}
+    history = [{"Role": " User", "CONTENT": [{"Type": "text", "Text": "my fiance\u0301e died"}]}]
+    typed = {"TEXT": "yeah", " History": history, "User": " u1 ", "Preferences": {"Formality ": "0,9"}}
+    output = cli("score", "--batch", "-", input=f"{json.dumps(clean)}\n{json.dumps(typed)}").stdout
+    first, second = ({**json.loads(line), "id": ""} for line in output.splitlines())
+    assert first == second and first["posture"] == "supportive"
+
+
+def test_rules_typed_by_hand_are_read_or_refused(cli):
+    rules = [{"Questions ": {"Max": "2"}}, {"questions": {"max": 1}}, {"questions": {"maximum": 2}}]
+    lines = [{"text": "Tell me a fact", "reply": "Do you like cats? Or do you like dogs?", "Rules": r} for r in rules]
+    output = cli("check", "--batch", "-", input="\n".join(map(json.dumps, lines))).stdout
+    assert [each.get("error", each.get("passed")) for each in map(json.loads, output.splitlines())] == [
+        *(True, False),
+        "line 3: rule 'questions' has no setting 'maximum'; did you mean 'max'?",
     ]
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("signal:\n  a: {}\n  a: {}", "line 3: the key 'a' appears twice"),
-        ("signal: [a", "not valid YAML"),
-        ("signal:\n\ta: {}", "line 2: .* not tabs"),
-        ("signl: {}", "did you mean 'signal'"),
-        ("signal:\n  a: {treshold: 1}", "line 2: .* did you mean 'threshold'"),
-        ("signal_example:\n  task:\n    - fix this: now", "line 3: .* needs quotes"),
-        ("signal: {}\n---\nclamp: {}", "2 YAML documents"),
-        ("signal: &a [*a]", "has no anchor"),
-        ("signal: " + "[" * 100 + "]" * 100, "nested deeper"),
-        ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30)), "aliases expand"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_a_faulty_policy_file_names_the_place(text, message):
-    with pytest.raises(InputError, match=message):
-        rows_from([("policy.yaml", text)])
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_turn_and_a_reply_on_standard_input(cli, end):
+    turn = "My fiancée died.\nI can't sleep.\n"
+    typed = unicodedata.normalize("NFD", turn).replace("\n", end).encode("utf-16")
+    assert {**cli.json("score", "-", input=typed), "id": ""} == {**cli.json("score", "-", input=turn), "id": ""}
+    kept = f"Done.{end}{end}```{end}a ? b : c{end}```"
+    reply = f"{kept}{end}{end}Anything else?".encode("utf-8-sig")
+    assert cli.json("check", "-", "--turn", "Turn off the hall light", "--repair", input=reply)["reply"] == kept
 
 
-def test_a_policy_folder_joins_its_files_and_skips_hidden_ones(tmp_path):
-    (tmp_path / "more").mkdir()
-    (tmp_path / "a.yaml").write_text("signal_example: {task: [one]}")
-    (tmp_path / "more/b.YML").write_text("signal_example: {task: [two]}")
-    (tmp_path / "._a.yaml").write_bytes(b"\0\5\x16\7\xff")
-    assert [row["text"] for row in read_rows(tmp_path)["signal_example"]] == ["one", "two"]
+@given(st.text("a é\r\n😀\u2028"), st.sampled_from(ENCODINGS), st.integers(1, 5))
+def test_lines_do_not_depend_on_how_they_arrive(content, encoding, size):
+    data = f"\ufeff{content}".encode(encoding)
+    pipe = io.BufferedReader(Trickle(data[start : start + size] for start in range(0, len(data), size)))
+    lines = enumerate(content.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    assert list(text.lines_in(pipe)) == [(number, line) for number, line in lines if line.strip()]
 
 
-@given(
-    st.text(st.sampled_from("no1.0e:-#'\"\\ \t\r\n\x85\u2028\ufeff~<{é😀") | st.characters(codec="utf-8"), min_size=1)
-)
-def test_any_text_survives_export_and_import(text):
-    rows = {
-        "signal_example": [{"signal": text, "text": text}],
-        "prompt_template": [{"key": text, "body": text}],
-        "regression_case": [{"key": text, "body": {"text": text, "small": 1e-7}}],
-    }
-    assert rows_from([("export", to_yaml(rows))]) == rows
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-16-le", "\r")])
+def test_a_host_can_keep_a_batch_open_and_hang_up(sqlite_path, encoding, end):
+    command = [sys.executable, "-m", "demeanor", "--db", sqlite_path, "score", "--batch", "-"]
+    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+
+        def send(line):
+            child.stdin.write((line + end).encode(encoding))
+
+        send("{}")
+        assert json.loads(child.stdout.readline()) == {"error": "line 1: `text` is missing"}
+        send('{"text": "my dog died this morning"}')
+        assert json.loads(child.stdout.readline())["posture"] == "supportive"
+        child.stdout.close()
+        send('{"text": "hello"}')
+        assert child.stderr.read() == b""
+
+
+def test_endless_input_is_refused_at_the_limit(monkeypatch):
+    monkeypatch.setattr(text, "LARGEST_FILE", 1 << 20)
+    monkeypatch.setattr(text, "LONGEST_LINE", 100_000)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Trickle(iter(lambda: b"a" * 999, None)))))
+    with pytest.raises(InputError, match="standard input is over the limit of 1 MiB"):
+        text.read_text("-")
+    [(_, error)] = read_batch("-")
+    assert str(error) == "line 1 is over the limit of 100,000 characters; reading stopped"
+
+
+def test_a_batch_may_be_larger_than_a_file(saved, monkeypatch):
+    monkeypatch.setattr(text, "LARGEST_FILE", 1000)
+    monkeypatch.setattr(text, "LONGEST_LINE", 1000)
+    assert records(read_batch(saved(LINES * 500))) == TURNS * 500
+
+
+def test_too_much_text_is_refused(cli):
+    for command in (["score", "-"], ["check", "-", "--turn", "hi"]):
+        result = cli(*command, input="a" * (LONGEST_TEXT + 1))
+        assert (result.exit_code, result.stderr) == (2, "Error: the text is over the limit of 4,000,000 characters\n")
+
+
+def test_json_may_be_as_deep_as_the_limit():
+    assert parse_json("[" * 64 + "1" + "]" * 64, "f")
+    with pytest.raises(InputError, match="64 levels"):
+        parse_json("[" * 65 + "]" * 65, "f")
+
+
+def test_an_unset_shell_variable_is_no_file(cli):
+    for command in (["score", "hi", "--history"], ["score", "--batch"], ["policy", "import"], ["test"]):
+        assert cli(*command, "").stderr == "Error: a file's name is empty\n"

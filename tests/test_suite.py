@@ -8,7 +8,7 @@ import pytest
 CASES = """
 - name: a death
   text: my dog died this morning
-  expect: {posture: Supportive, dimensions: {humor: {max: 0}}, forbids: [humor], high_stakes: grief}
+  expect: {posture: Supportive, dimensions: {humor: {max: 0}}, forbids: [Humor], high_stakes: Grief}
 - text: Turn off the hall light
   reply: Done. Anything else?
   expect: {keeps: [Done.], removes: [Anything]}
@@ -51,6 +51,10 @@ def test_an_empty_suite_fails(cli, tmp_path):
         ("{text: hi, expect: {posture: nuetral}}", "did you mean 'neutral'?"),
         ("{text: hi, expect: {}}", "in expect"),
         ("{text: hi, expect: {keeps: [a]}}", "has no `reply`"),
+        ("{text: hi, reply: Done., expect: {removes: [Anything]}}", "which `reply` does not have"),
+        ("{text: hi, history: [{role: user, content: Oh, my dog died}], expect: {posture: neutral}}", "has a comma"),
+        ("{text: hi, history: [{role: usr, content: Oh}], expect: {posture: neutral}}", "did you mean 'user'?"),
+        ("{text: hi, reply: Hi, rules: {words: {maximum: 9}}, expect: {violations: []}}", "did you mean 'max'?"),
     ],
 )
 def test_a_case_that_would_test_nothing_is_refused(cli, case, message):
@@ -79,7 +83,9 @@ def test_eval_gives_the_same_figures_for_json_lines_and_csv(cli):
 
 
 def test_eval_accepts_any_of_several_labels_and_refuses_an_unknown_one(cli):
-    assert cli.json("eval", "-", input="text,posture\nhello,playful|neutral")["accuracy"] == 1
+    for labels in ("playful|neutral", " Playful / NEUTRAL ", "['playful', 'neutral']"):
+        assert cli.json("eval", "-", input=f"text;posture\nhello;{labels}")["accuracy"] == 1
+    assert "both `label` and `expected`" in cli("eval", "-", input="text,label,expected\nhi,neutral,playful").stderr
     result = cli("eval", "-", input="text,posture\nhello,neutral\nhi,nuetral")
     assert result.exit_code == 2
     assert "line 3: posture 'nuetral' is unknown; did you mean 'neutral'?" in result.stderr

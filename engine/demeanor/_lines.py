@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from demeanor._contract import Contract, read_rules
+from demeanor._contract import Contract
 from demeanor._decide.decide import Decision
 from demeanor._decide.turn import Turn
 from demeanor._engine import Engine
 from demeanor._errors import InputError
+from demeanor._files.records import given_rules
+from demeanor._messages import refuse_oversize
 from demeanor._policy.compiled import Policy
 from demeanor._signals.families import Revision
 
@@ -26,6 +28,7 @@ def turn_of(engine: Engine, line: Line, policy: Policy) -> Turn:
 def _fields(line: Line) -> tuple[Any, Any, Any, Any, Any, Any]:
     if line.get("text") is None:
         raise InputError("`text` is missing")
+    refuse_oversize(line)
     return (
         line["text"],
         line.get("history"),
@@ -39,6 +42,7 @@ def _fields(line: Line) -> tuple[Any, Any, Any, Any, Any, Any]:
 def check_line(engine: Engine, line: Line, *, repair: bool) -> dict[str, Any]:
     if "reply" not in line:
         raise InputError("`reply` is missing")
+    refuse_oversize(line)
     if line.get("contract") is not None:
         contract = Contract.from_dict(line["contract"])
     elif line.get("text") is None:
@@ -46,7 +50,7 @@ def check_line(engine: Engine, line: Line, *, repair: bool) -> dict[str, Any]:
     else:
         contract = decide_line(engine, line).contract
     if line.get("rules") is not None:
-        contract = replace(contract, rules=read_rules(line["rules"]))
+        contract = replace(contract, rules=given_rules(line["rules"], engine._live.policy().style_rules))
     if repair:
         return engine.repair(contract, line["reply"], rewrite=line.get("rewrite")).to_dict()
     return engine.check(contract, line["reply"]).to_dict()

@@ -1,12 +1,19 @@
 """OpenAI-style chat messages, reduced to the words that the user and the assistant said."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from demeanor._errors import InputError, shown, suggest
 
+MOST_MESSAGES = 20_000
+LONGEST_TEXT = 4_000_000
+
 _SPOKEN = ("user", "assistant")
 _UNSPOKEN = ("system", "developer", "tool", "function")
+_INSTEAD_OF_WORDS = ("tool_calls", "function_call", "images", "audio", "refusal")
+_ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]{1,4}")  # normalising a longer run takes quadratic time
 
 
 @dataclass(frozen=True)
@@ -15,20 +22,25 @@ class Message:
     text: str
 
 
+def composed(text: str) -> str:
+    """Accents that were saved apart from their letters, as macOS may, are joined to them."""
+    return text if text.isascii() else _ACCENTED.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
+
+
 def text_of(content: object, name: str = "text") -> str:
     """The words of a message's content: a string, a list of parts, or null."""
     if content is None:
         return ""
     if isinstance(content, str):
-        return content
+        return composed(content)
     if isinstance(content, list | tuple) and all(isinstance(part, str | Mapping) for part in content):
         texts = (part if isinstance(part, str) else part.get("text") for part in content)
-        return "\n".join(text for text in texts if isinstance(text, str))
+        return composed("\n".join(text for text in texts if isinstance(text, str)))
     raise InputError(f"{name} must be a string or a list of content parts, not {shown(content)}")
 
 
 def is_spoken(message: object) -> bool:
-    return isinstance(message, Mapping) and message.get("role") in _SPOKEN
+    return isinstance(message, Mapping) and message.get("role") in _SPOKEN and "content" in message
 
 
 def spoken(history: object, name: str = "history") -> tuple[Message, ...]:
@@ -37,13 +49,37 @@ def spoken(history: object, name: str = "history") -> tuple[Message, ...]:
         return ()
     if isinstance(history, str | bytes) or not isinstance(history, Sequence):
         raise InputError(f"{name} must be a list of messages, not {shown(history)}")
-    messages = []
-    for index, message in enumerate(history):
-        if not isinstance(message, Mapping) or not isinstance(message.get("role"), str):
-            raise InputError(f"{name}[{index}] must be an object with a role and content, not {shown(message)}")
-        role = message["role"].strip().lower()
-        if role in _SPOKEN:
-            messages.append(Message(role, text_of(message.get("content"), f"{name}[{index}].content")))
-        elif role not in _UNSPOKEN:
-            raise InputError(f"{name}[{index}].role {shown(role)} is unknown; {suggest(role, _SPOKEN + _UNSPOKEN)}")
-    return tuple(messages)
+    messages = (spoken_message(message, f"{name}[{index}]") for index, message in enumerate(history))
+    return tuple(filter(None, messages))
+
+
+def spoken_message(message: object, name: str) -> Message | None:
+    if not isinstance(message, Mapping) or not isinstance(message.get("role"), str):
+        raise InputError(f"{name} must be an object with a role and content, not {shown(message)}")
+    role = message["role"].strip().lower()
+    if role in _UNSPOKEN:
+        return None
+    if role not in _SPOKEN:
+        raise InputError(f"{name}.role {shown(role)} is unknown; {suggest(role, _SPOKEN + _UNSPOKEN)}")
+    if message.keys() - {"role", "name"} and not message.keys() & {"content", *_INSTEAD_OF_WORDS}:
+        raise InputError(f"{name} has no `content`, only {shown([*message])}")
+    return Message(role, text_of(message.get("content"), f"{name}.content"))
+
+
+def refuse_oversize(request: Mapping[str, object], lists: Sequence[str] = ("history",)) -> None:
+    """`lists` are the keys that may have messages."""
+    size = _size(request.get("text")) + _size(request.get("reply"))
+    for name in lists:
+        if isinstance(messages := request.get(name), list):
+            if len(messages) > MOST_MESSAGES:
+                raise InputError(f"{name} is over the limit of {MOST_MESSAGES:,} messages")
+            size += sum(_size(message.get("content")) for message in messages if isinstance(message, dict))
+    if size > LONGEST_TEXT:
+        raise InputError(f"the text is over the limit of {LONGEST_TEXT:,} characters")
+
+
+def _size(content: object) -> int:
+    """Of the words alone: images count toward the size of the file or the body."""
+    parts = content if isinstance(content, list) else [content]
+    texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
+    return sum(len(text) for text in texts if isinstance(text, str))

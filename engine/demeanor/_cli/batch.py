@@ -1,4 +1,4 @@
-"""JSON Lines in, one JSON line out for each, in order."""
+"""JSON Lines in, one JSON line out for each, in order and as soon as it has arrived."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,10 +15,10 @@ batch_option = click.option(
 
 def run_batch(source: str, answer: Callable[[Mapping[str, Any]], dict[str, Any]], status: Callable[[Any], int]) -> int:
     """Returns the worst exit status. A bad line is answered with its error, and the batch goes on."""
-    from demeanor._files.json_ import json_lines
+    from demeanor._files.records import read_batch
 
     worst = 0
-    for number, line in json_lines(source):
+    for number, line in read_batch(source):
         try:
             result = {"error": str(line)} if isinstance(line, InputError) else answer(line)
         except InputError as error:

@@ -32,24 +32,23 @@ def check(
     """
     if (reply is None) == (batch is None):
         raise click.UsageError("give either the REPLY or --batch FILE")
-    if (turn is not None and contract) or (turn is None and not contract and not batch):
+    if None not in (turn, contract) or (turn, contract, batch) == (None, None, None):
         raise click.UsageError("give either --turn TEXT or --contract FILE")
     if [reply, turn, contract, history, batch].count("-") > 1:
         raise click.UsageError("only one input can come from standard input")
-    from demeanor._files.json_ import parse_json
-    from demeanor._files.text import name_of, read_text
+    from demeanor._files.records import read_contract
     from demeanor._lines import check_line
 
     defaults = {**turn_fields(history, user, agent), "text": turn and text_argument(turn, "the turn")}
-    if contract:
-        defaults["contract"] = parse_json(read_text(contract), name_of(contract))
+    if contract is not None:
+        defaults["contract"] = read_contract(contract)
     reply = reply and text_argument(reply, "the reply")
     engine = open_engine()
 
     def answer(line: Mapping[str, Any]) -> dict[str, Any]:
         return check_line(engine, {**defaults, **line}, repair=repair)
 
-    if batch:
+    if batch is not None:
         sys.exit(run_batch(batch, answer, _status))
     result = answer({"reply": reply})
     if as_json:

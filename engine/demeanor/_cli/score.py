@@ -14,7 +14,7 @@ from demeanor._cli.terminal import json_option, open_engine, print_json, text_ar
 def turn_fields(history: str | None, user: str | None, agent: str | None) -> dict[str, Any]:
     from demeanor._files.records import read_history
 
-    return {"history": read_history(history) if history else None, "user": user, "agent": agent}
+    return {"history": None if history is None else read_history(history), "user": user, "agent": agent}
 
 
 @click.command()
@@ -51,7 +51,7 @@ def score(
             engine.record(decision.contract, directive_applied=False)
         return explained(decision, line["text"]) if explain else decision.contract.to_dict()
 
-    if batch:
+    if batch is not None:
         sys.exit(run_batch(batch, answer, lambda result: 0))
     contract = answer({"text": text})
     if as_json or not (explain or sys.stdout.isatty()):

@@ -7,7 +7,6 @@ from textwrap import fill
 import click
 
 from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
-from demeanor._errors import InputError
 
 _UNUSED_SHOWN = 30
 
@@ -56,7 +55,7 @@ def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
 @json_option
 def evaluate(file: str, as_json: bool) -> None:
     """Measure accuracy on labelled turns. FILE is JSON Lines or CSV, with `text` and `posture`."""
-    from demeanor._files.records import read_turns
+    from demeanor._files.records import located, read_turns
     from demeanor._lines import decide_line
     from demeanor._messages import text_of
     from demeanor._suite.evaluate import accepted_postures, evaluation
@@ -65,10 +64,8 @@ def evaluate(file: str, as_json: bool) -> None:
     engine = open_engine()
     turns = []
     for place, record, accepted in labelled:
-        try:
+        with located(place):
             turns.append((text_of(record["text"]), accepted, decide_line(engine, record).contract))
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from error
         engine._live.compiler.progress("Scoring turns", len(turns), len(labelled))
     report = evaluation(turns)
     if as_json:

@@ -2,47 +2,77 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from demeanor._errors import InputError, shown
-from demeanor._files.text import Source, decode, encoding_of, name_of, read_bytes
+from demeanor._files.text import line_at
 
 DEEPEST = 64
 
-_LINE_END = re.compile(rb"\r\n|\r|\n")
+_OBJECT_ON_FIRST_LINE = re.compile(r"\s*\{.*\}[ \t,]*\n")
+
+# The usual causes of a syntax error, which parsers' own messages do not name. `‸` is where the parser stopped.
+_HINTS = (
+    (r"‸```", "remove the Markdown fence"),
+    (r"‸(//|#|/\*)", "remove the comment"),
+    (r"‸\t", "indent with spaces, not tabs"),
+    (r"‸\xa0", "replace the no-break space"),
+    (r"‸[“”‘’']", 'use straight double quotes (")'),
+    (r"\d,‸\d", "write a number with a decimal point"),
+    (r",\s*‸[]}]|‸,\s*([]}]|$)", "remove the last comma"),
+)
 
 
-def parse_json(text: str | bytes, name: str) -> Any:
+def parse_json(text: str | bytes, name: str, *, unique_keys: bool = False) -> Any:
     try:
-        value = json.loads(text)
+        value = json.loads(text, object_pairs_hook=_unique if unique_keys else None)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}" if "\n" in error.doc.strip() else f"column {error.colno}"
-        reason = error.msg.removesuffix(" at")
-        raise InputError(f"{name} is not valid JSON: {reason} at {place}{syntax_hint(error.doc, error.pos)}") from error
+        raise InputError(f"{name} is not valid JSON: {_described(error)}") from error
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not valid UTF-8") from error
     except ValueError as error:
         raise InputError(f"{name} has a number with too many digits") from error
     except RecursionError:
         raise _too_deep(name) from None
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(DEEPEST):
-        level = [child for each in level if isinstance(each, dict | list) for child in _children(each)]
+        level = [child for each in level for child in _children(each) if isinstance(child, dict | list)]
         if not level:
             return value
     raise _too_deep(name)
 
 
+def json_values(text: str, name: str) -> Iterator[tuple[str, Any]]:
+    """With its place: a file's one JSON value, or each of its lines if it is JSON Lines."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if _OBJECT_ON_FIRST_LINE.match(text):
+        for number, line in enumerate(text.split("\n"), 1):
+            if (line := line.lstrip("\ufeff")).strip():
+                yield f"{name}, line {number}", parse_json(line, f"{name}, line {number}", unique_keys=True)
+    elif text.strip():
+        yield name, parse_json(text, name, unique_keys=True)
+
+
 def syntax_hint(text: str, at: int) -> str:
-    """The usual causes, which parsers' own messages do not name."""
-    if text.startswith("```", at):
-        return "; remove the Markdown fence"
-    if text.startswith(("//", "#", "/*"), at):
-        return "; remove the comment"
-    if text.startswith("\t", at):
-        return "; indent with spaces, not tabs"
-    return "; remove the last comma" if text.startswith(("]", "}"), at) and text[:at].rstrip().endswith(",") else ""
+    around = f"{text[max(0, at - 80) : at]}‸{text[at : at + 80]}"
+    return next((f"; {hint}" for pattern, hint in _HINTS if re.search(pattern, around)), "")
+
+
+def _described(error: json.JSONDecodeError) -> str:
+    text, at = error.doc, error.pos
+    line = f"line {line_at(text, at)}, " if "\n" in text.rstrip() else ""
+    return f"{error.msg.removesuffix(' at')} at {line}column {error.colno}{syntax_hint(text, at)}"
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(value := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {shown(key)} appears twice")
+    return value
 
 
 def _children(value: dict[str, Any] | list[Any]) -> Any:
@@ -51,30 +81,3 @@ def _children(value: dict[str, Any] | list[Any]) -> Any:
 
 def _too_deep(name: str) -> InputError:
     return InputError(f"{name} is nested deeper than the limit of {DEEPEST} levels")
-
-
-def tidy_keys(record: Mapping[str, Any]) -> dict[str, Any]:
-    """Field names without stray case or spaces. A name that is already tidy wins."""
-    return {**{str(key).strip().lower(): value for key, value in record.items()}, **{
-        key: value for key, value in record.items() if str(key) == str(key).strip().lower()
-    }}  # fmt: skip
-
-
-def json_lines(source: Source) -> Iterator[tuple[int, dict[str, Any] | InputError]]:
-    """Each line that is not blank, by number: its object, or what is wrong with it."""
-    return lines_in(read_bytes(source), name_of(source))
-
-
-def lines_in(data: bytes, name: str) -> Iterator[tuple[int, dict[str, Any] | InputError]]:
-    if encoding_of(data).startswith(("utf-16", "utf-32")):
-        data = decode(data, name).encode()
-    for number, line in enumerate(_LINE_END.split(data), 1):
-        if line := line.removeprefix(b"\xef\xbb\xbf").strip(b" \t\x1a"):
-            try:
-                record = parse_json(line, f"line {number}")
-                if not isinstance(record, dict):
-                    raise InputError(f"line {number} must be a JSON object, not {shown(record)}")
-            except InputError as error:
-                yield number, error
-            else:
-                yield number, tidy_keys(record)

@@ -6,39 +6,27 @@ signal: {grief: {heavy: 1, carry: 0.9}}           several columns: a mapping
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from importlib.resources import files
-from importlib.resources.abc import Traversable
-from pathlib import Path
 from typing import Any
 
 from demeanor._errors import InputError, shown
-from demeanor._files.json_ import tidy_keys
-from demeanor._files.text import Source, name_of, read_text
-from demeanor._files.yaml_ import dump_yaml, parse_yaml
+from demeanor._files.records import located
+from demeanor._files.spelling import conformed, respelled, spelled, tidy
+from demeanor._files.text import Source, name_of
+from demeanor._files.yaml_ import Map, dump_yaml, packaged_texts, parse_yaml, yaml_texts
 from demeanor._policy.rows import Row, Rows, make_row
+from demeanor._policy.schemas import schema
 from demeanor._policy.tables import REQUIRED, TABLES, Table, table_named
 
-_TYPED_BY_COLUMN = {name for name, table in TABLES.items() if all(each.type != "json" for each in table.values)}
-
-
-def yaml_files(folder: Traversable) -> Iterator[Traversable]:
-    for path in sorted(folder.iterdir(), key=lambda path: path.name):
-        if path.name.startswith("."):  # editors' lock files, macOS's shadows and .git
-            continue
-        if path.is_dir():
-            yield from yaml_files(path)
-        elif path.name.lower().endswith((".yaml", ".yml")):
-            yield path
+_JSON_TABLES = {name for name, table in TABLES.items() if any(each.type == "json" for each in table.values)}
 
 
 def default_rows() -> Rows:
-    return rows_from((path.name, path.read_text(encoding="utf-8")) for path in yaml_files(files("demeanor.policies")))
+    return rows_from(packaged_texts("demeanor.policies"))
 
 
 def read_rows(source: Source) -> Rows:
     """One file, or every YAML file under a folder."""
-    sources: list[Source] = [str(path) for path in yaml_files(Path(source))] if Path(source).is_dir() else [source]
-    rows = rows_from((name_of(each), read_text(each)) for each in sources)
+    rows = rows_from(yaml_texts(source))
     if not rows:
         raise InputError(f"{name_of(source)} has no policy tables; `demeanor policy export` shows the format")
     return rows
@@ -48,42 +36,49 @@ def rows_from(documents: Iterable[tuple[str, str]]) -> Rows:
     """Only the tables that the documents name."""
     rows: Rows = {}
     for name, text in documents:
-        document = parse_yaml(text, name, _TYPED_BY_COLUMN) or {}
-        if not isinstance(document, dict):
+        document = parse_yaml(text, name, _JSON_TABLES) or Map(1)
+        if not isinstance(document, Map):
             raise InputError(f"{name} must map table names to rows; `demeanor policy export` shows the format")
-        try:
-            for key, node in document.items():
-                table = table_named(key.strip().lower())
-                rows.setdefault(table.name, []).extend(_rows(table, node, {}) if node else ())
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from error
+        for key, node in document.items():
+            with located(f"{name}, line {document.lines[key]}"):
+                table = table_named(tidy(key))
+            rows.setdefault(table.name, []).extend(_rows(table, node, {}, name, document.lines[key]))
     return rows
 
 
-def _rows(table: Table, node: Any, known: Row) -> Iterator[Row]:
+def _rows(table: Table, node: Any, known: Row, name: str, line: int) -> Iterator[Row]:
+    """`known` has the key columns that the nesting above has given."""
     left = table.key_names[len(known) :]
     if not left:
-        if table.values and node is not None and (table.values[0].type == "json" or not isinstance(node, Mapping)):
-            node = {table.values[0].name: node}
-        yield _row(table, known, node or {})
-    elif isinstance(node, Mapping):
+        bare = node is not None and (table.name in _JSON_TABLES or not isinstance(node, Map))
+        given = {table.values[0].name: node} if bare and len(table.values) == 1 else node
+        yield _row(table, known, {} if given is None else given, f"{name}, line {line}")
+    elif isinstance(node, Map):
         for key, child in node.items():
-            yield from _rows(table, child, {**known, left[0]: key})
+            yield from _rows(table, child, {**known, left[0]: key}, name, node.lines[key])
     elif isinstance(node, list):
         for item in node:
-            yield _row(table, known, item if isinstance(item, Mapping) else {left[0]: item})
+            given, at = (item, item.line) if isinstance(item, Map) else ({left[0]: item}, line)
+            yield _row(table, known, given, f"{name}, line {at}")
     elif node is not None:
-        raise InputError(f"{table.name} needs a list or a mapping of {left[0]} here, not {shown(node)}")
+        raise InputError(f"{name}, line {line}: {table.name} needs a list or a mapping here, not {shown(node)}")
 
 
-def _row(table: Table, known: Row, node: Any) -> Row:
-    if not isinstance(node, Mapping):
-        raise InputError(f"{table.name} has no column for the value {shown(node)}")
+def _row(table: Table, known: Row, given: Any, place: str) -> Row:
+    if not isinstance(given, Mapping):
+        hint = f"name one of {', '.join(each.name for each in table.values)}" if table.values else "use a list"
+        raise InputError(f"{place}: {table.name} has no one column for the value {shown(given)}; {hint}")
     try:
-        return make_row(table, {**known, **tidy_keys(node)})
+        row = make_row(table, {**known, **respelled(given, table.columns)})
+        row |= {each.name: spelled(row[each.name], each.choices) for each in table.columns.values() if each.choices}
+        if table.name == "brain_config":
+            row["value"] = conformed(row["value"], schema("config")["$defs"].get(str(row["key"]), {}))
+        elif table.name == "regression_case":
+            row["body"] = conformed(row["body"], schema("case"))
     except InputError as error:
-        hint = "; text with `: ` in it needs quotes" if len(node) == 1 and " " in next(iter(node)) else ""
-        raise InputError(f"line {getattr(node, 'line', '?')}: {error}{hint}") from error
+        hint = "; text with `: ` in it needs quotes" if len(given) == 1 and " " in next(iter(given)).strip() else ""
+        raise InputError(f"{place}: {error}{hint}") from error
+    return row
 
 
 def to_yaml(rows: Mapping[str, list[Row]]) -> str:

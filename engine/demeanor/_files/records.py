@@ -1,114 +1,168 @@
-"""Files of turns: a history, or labelled turns as JSON Lines, a JSON array or CSV."""
+"""Files of records: batches, contracts, histories, agents' profiles, and turns as JSON or CSV."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from itertools import chain, islice
 from typing import Any
 
-from demeanor._errors import InputError, shown
-from demeanor._files.json_ import lines_in, parse_json, tidy_keys
-from demeanor._files.text import LARGEST_FILE, Source, name_of, read_text
+from demeanor._contract import Contract, Rules, read_rules
+from demeanor._errors import InputError, shown, suggest
+from demeanor._files.csv_ import HEADER_WITHIN, csv_records, find_header
+from demeanor._files.json_ import json_values, parse_json, syntax_hint
+from demeanor._files.spelling import conformed, respelled, tidy
+from demeanor._files.text import Source, name_of, read_lines, read_text
+from demeanor._messages import MOST_MESSAGES, refuse_oversize, spoken, spoken_message, text_of
+from demeanor._policy.schemas import schema
 
 Record = dict[str, Any]
 
-_TEXT_COLUMNS = ("text", "turn", "message")
-_JSON_COLUMNS = ("history", "preferences")
-_JSON_START = re.compile(r"\s*(?:(?:#|//).*\n\s*)?[{[]")
-_DELIMITERS = ",;\t|"
-_HEADER_WITHIN = 20
+LABEL_FIELDS = ("posture", "label", "accept", "expected")
+
+_TEXT_FIELDS = ("text", "turn", "message")
+_JSON_FIELDS = ("history", "preferences")
+_ID_FIELDS = ("user", "agent", "source_agent")
+_LINE_FIELDS = ("text", *_JSON_FIELDS, *_ID_FIELDS, "reply", "rewrite", "contract", "rules")
+_TURN_FIELDS = (*_TEXT_FIELDS, *_JSON_FIELDS, *_ID_FIELDS, *LABEL_FIELDS)
+_JSON_START = re.compile(r'\s*(?:\{|\[\s*[][{"])')  # not a title such as [Draft]
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Errors inside it name the place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
+def read_batch(source: Source) -> Iterator[tuple[int, Record | InputError]]:
+    """Each line that is not blank, by number, as it arrives: its record, or what is wrong with it."""
+    for number, line in read_lines(source):
+        try:
+            yield number, line if isinstance(line, InputError) else _batch_line(line, f"line {number}")
+        except InputError as error:
+            yield number, error
+
+
+def _batch_line(line: str, place: str) -> Record:
+    if not line.lstrip().startswith("{"):
+        hint = syntax_hint(line, 0) or "; a batch has one whole object on each line"
+        raise InputError(f"{place} must be a JSON object, not {shown(line)}{hint}")
+    value = parse_json(line, place, unique_keys=True)
+    with located(place):
+        return _line(value)
+
+
+def _line(value: Record) -> Record:
+    refuse_oversize(respelled(value, _LINE_FIELDS))  # before the work on each message
+    line: Record = conformed(value, _line_schema())
+    return line | {field: line[field].strip() for field in _ID_FIELDS if isinstance(line.get(field), str)}
+
+
+@cache
+def _line_schema() -> dict[str, Any]:
+    fields = {**schema("case")["properties"], "contract": schema("contract")}
+    return {"properties": {field: fields.get(field, {}) for field in _LINE_FIELDS}}
+
+
+def given_rules(rules: object, known: Collection[str]) -> Rules:
+    """Rules that somebody wrote by hand, in place of a contract's."""
+    result = respelled(read_rules(rules), known)
+    settings = schema("case")["properties"]["rules"]["additionalProperties"]["properties"]
+    for rule, given in result.items():
+        if unknown := sorted(given.keys() - settings.keys()):
+            raise InputError(f"rule {shown(rule)} has no setting {shown(unknown[0])}; {suggest(unknown[0], settings)}")
+    return result
+
+
+def read_contract(source: Source) -> Record:
+    values = [value for _, value in json_values(read_text(source), name_of(source))]
+    with located(name_of(source)):
+        if len(values) != 1:
+            raise InputError(f"it must have one contract, as `demeanor score` prints, not {len(values)}")
+        return Contract.from_dict(conformed(values[0], schema("contract"))).to_dict()
 
 
 def read_history(source: Source) -> list[Record]:
-    return read_objects(source, "messages", "history")
+    messages = []
+    for place, item in _items(read_text(source), name_of(source), "messages", "history"):
+        with located(place):
+            messages.append(conformed(item, schema("case")["properties"]["history"]["items"]))
+            spoken_message(messages[-1], "message")
+            if len(messages) > MOST_MESSAGES:
+                raise InputError(f"the history is over the limit of {MOST_MESSAGES:,} messages")
+    return messages
 
 
-def read_objects(source: Source, *keys: str) -> list[Record]:
-    """A JSON array, an object that has one under one of the keys, or an object on each line."""
-    text, name = read_text(source), name_of(source)
-    try:
-        value = parse_json(text, name) if text.strip() else []
-    except InputError:
-        lines = [record for _, record in lines_in(text.encode(), name)]
-        if not lines or not isinstance(lines[0], dict):
-            raise
-        value = [record for _, record in _json_records(text, name)]
-    if isinstance(value, dict):
-        value = tidy_keys(value)
-        value = next((value[key] for key in keys if key in value), [value])
-    if not isinstance(value, list):
-        raise InputError(f"{name} must hold a list of {keys[0]}, not {shown(value)}")
-    return [tidy_keys(each) if isinstance(each, dict) else each for each in value]
+def read_objects(source: Source, key: str) -> list[Record]:
+    """Objects whose keys are all in lower case."""
+    objects = []
+    for place, item in _items(read_text(source), name_of(source), key):
+        with located(place):
+            objects.append(respelled(item, {*map(tidy, item)}))
+    return objects
 
 
 def read_turns(source: Source) -> list[tuple[str, Record]]:
-    """Each record has `text`, and comes with its place for messages."""
     return turns_from(read_text(source), name_of(source))
 
 
 def turns_from(text: str, name: str) -> list[tuple[str, Record]]:
-    if text.lstrip().startswith("```"):
-        raise InputError(f"{name} begins with a Markdown fence; remove it")
-    is_json = not text.strip() or _JSON_START.match(text)
+    """Batch lines that may have a label, each with its place for messages."""
     turns = []
-    for place, record in _json_records(text, name) if is_json else _csv_records(text, name):
-        column = next((column for column in _TEXT_COLUMNS if column in record), None)
-        if column is None:
-            raise InputError(f"{place} has no `text`")
-        turns.append((place, {**record, "text": record[column]}))
-    if not any(record["text"] for _, record in turns):
+    is_json = not text.strip() or _JSON_START.match(text)
+    for place, item in _items(text, name, "turns") if is_json else _rows(text, name):
+        with located(place):
+            record = respelled(item, _TURN_FIELDS)
+            turn = _line({**record, "text": one_of(record, _TEXT_FIELDS)})
+            if turn["text"] is None:
+                raise InputError("`text` is missing")
+            text_of(turn["text"])
+            spoken(turn.get("history"))
+        turns.append((place, turn))
+    if not turns:
         raise InputError(f"{name} has no turns")
     return turns
 
 
-def _json_records(text: str, name: str) -> Iterator[tuple[str, Record]]:
-    if text.lstrip().startswith("["):
-        for number, item in enumerate(parse_json(text, name), 1):
-            if not isinstance(item, dict):
-                raise InputError(f"{name}, item {number} must be an object, not {shown(item)}")
-            yield f"{name}, item {number}", tidy_keys(item)
-        return
-    for number, record in lines_in(text.encode(), name):
-        if isinstance(record, InputError):
-            raise InputError(f"{name}, {record}")
-        yield f"{name}, line {number}", record
+def one_of(record: Mapping[str, Any], names: Sequence[str]) -> Any:
+    """A field that goes by several names, of which the first is its own."""
+    present = [name for name in names if name in record]
+    if len(present) > 1 and names[0] not in present:
+        raise InputError(f"both `{present[0]}` and `{present[1]}` could be the {names[0]}; name one `{names[0]}`")
+    return record[present[0]] if present else None
 
 
-def _csv_records(text: str, name: str) -> Iterator[tuple[str, Record]]:
-    csv.field_size_limit(LARGEST_FILE)
-    lines = io.StringIO(text.rstrip("\x1a"), newline="").readlines()
-    start, delimiter, header = _header(lines, name)
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    place = f"{name}, line {start + 1}"
-    try:
-        for cells in reader:
-            cells = [cell.strip().replace("\r\n", "\n") for cell in cells]
-            if any(cells[len(header) :]):
-                raise InputError(f"{place} has more cells than the header; quote text that has {delimiter!r} in it")
-            if any(cells) and [cell.lower() for cell in cells] != header:
-                yield place, _from_cells(dict(zip(header, cells, strict=False)), place)
-            place = f"{name}, line {start + reader.line_num + 1}"
-    except csv.Error as error:
-        raise InputError(f"{place} is not valid CSV: {error}") from error
+def _items(text: str, name: str, *keys: str) -> Iterator[tuple[str, Record]]:
+    """From a JSON array, an object that has one under one of the keys, or an object on each line."""
+    values = json_values(text, name)
+    first = list(islice(values, 2))
+    items: Iterable[tuple[str, Any]] = chain(first, values)
+    if len(first) == 1:
+        whole = first[0][1]
+        if isinstance(whole, dict):
+            whole = next((value for key, value in whole.items() if tidy(key) in keys), whole)
+        if isinstance(whole, list):
+            items = ((f"{name}, item {number}", item) for number, item in enumerate(whole, 1))
+    for place, item in items:
+        if not isinstance(item, dict):
+            raise InputError(f"{place} must be a JSON object, not {shown(item)}")
+        yield place, item
 
 
-def _from_cells(cells: dict[str, str], place: str) -> Record:
-    """An empty cell is an absent field, unless it is the turn. A list or an object is written as JSON."""
-    return {
-        column: parse_json(cell, f"{place}: {column}") if column in _JSON_COLUMNS else cell
-        for column, cell in cells.items()
-        if column and (cell or column in _TEXT_COLUMNS)
-    }
-
-
-def _header(lines: list[str], name: str) -> tuple[int, str, list[str]]:
-    """The first line that names a text column: a title or blank rows may stand above it."""
-    for index, line in enumerate(lines[:_HEADER_WITHIN]):
-        options = [(next(csv.reader([line], delimiter=mark, skipinitialspace=True), []), mark) for mark in _DELIMITERS]
-        cells, delimiter = max(options, key=lambda option: len(option[0]))
-        header = [cell.strip().lower() for cell in cells]
-        if any(column in header for column in _TEXT_COLUMNS):
-            if repeated := [column for column in header if column and header.count(column) > 1]:
-                raise InputError(f"{name}, line {index + 1}: the column {shown(repeated[0])} appears twice")
-            return index + 1, delimiter, header
-    raise InputError(f"{name} is neither JSON Lines nor CSV with a `text` column in its first {_HEADER_WITHIN} lines")
+def _rows(text: str, name: str) -> Iterator[tuple[str, Record]]:
+    """An empty cell is null, and a list or an object is written as JSON."""
+    header = None if text.lstrip().startswith("```") else find_header(text, _TURN_FIELDS)
+    if header is None or not {*header.columns} & {*_TEXT_FIELDS}:
+        raise InputError(
+            f"{name}, line {header.line if header else 1}: this is neither JSON Lines nor CSV with a `text` column in "
+            f"its first {HEADER_WITHIN} lines{syntax_hint(text.lstrip(), 0)}"
+        )
+    for place, cells in csv_records(text, name, header, _TURN_FIELDS):
+        record: Record = {column: cell or None for column, cell in cells.items()}
+        for column in _JSON_FIELDS:
+            if record.get(column):
+                record[column] = parse_json(cells[column], f"{place}: {column}", unique_keys=True)
+        yield place, record

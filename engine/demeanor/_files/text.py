@@ -1,66 +1,119 @@
-"""Bytes to text: byte-order marks, UTF-16, and a limit on size."""
+"""Bytes to text, whole or line by line: byte-order marks, UTF-16, and limits on size."""
 
 import codecs
+import io
 import os
+import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from json import detect_encoding
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from demeanor._errors import InputError
 
 LARGEST_FILE = 64 << 20
+LONGEST_LINE = 64_000_000
 
 Source = str | os.PathLike[str]
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_LINE_END = re.compile(r"\r\n?|\n")
+_BOM, _DOS_END = "\ufeff", "\x1a"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+# A byte that does not decode becomes a lone surrogate, in UTF-16 too, so that its line can be named.
+_MARK_UNDECODED = "demeanor.mark"
+codecs.register_error(_MARK_UNDECODED, lambda error: ("\udcff", cast(UnicodeDecodeError, error).end))
+_NOT_TEXT = re.compile("[\0\udcff]")
 
 
 def name_of(source: Source) -> str:
     return "standard input" if source == "-" else os.fspath(source)
 
 
-def read_bytes(source: Source) -> bytes:
-    """A file's content; `-` is standard input."""
-    try:
-        if source == "-":
-            data = sys.stdin.buffer.read(LARGEST_FILE + 1)
-        else:
-            with Path(source).open("rb") as file:
-                data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {name_of(source)}: {error.strerror}") from error
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"{name_of(source)} is over the limit of {LARGEST_FILE >> 20} MiB")
-    return data
-
-
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[1:4:2] == b"\0\0" and data[0]:
-        return "utf-16-le"
-    return "utf-16-be" if data[0:3:2] == b"\0\0" and data[1:2].strip(b"\0") else "utf-8"
-
-
-def decode(data: bytes, name: str) -> str:
-    encoding = encoding_of(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{name}, line {line}: not valid {encoding.removesuffix('-sig').upper()}; save it as UTF-8"
-        ) from error
+def line_at(text: str, index: int) -> int:
+    return 1 + text.count("\n", 0, index) + text.count("\r", 0, index) - text.count("\r\n", 0, index)
 
 
 def read_text(source: Source) -> str:
-    return decode(read_bytes(source), name_of(source))
+    """A file's content, with its line ends as they are. `-` is standard input."""
+    with _opened(source) as file:
+        return decode(file.read(LARGEST_FILE + 1), name_of(source))
+
+
+def decode(data: bytes, name: str) -> str:
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"{name} is over the limit of {LARGEST_FILE >> 20} MiB")
+    if data.startswith(_WORKBOOKS):
+        raise InputError(f"{name} is a workbook, a document or an archive; save it as CSV or plain text, in UTF-8")
+    encoding = detect_encoding(data)
+    text = data.decode(encoding, _MARK_UNDECODED)
+    if bad := _NOT_TEXT.search(text):
+        raise _not_text(f"{name}, line {line_at(text, bad.start())}", bad[0], encoding)
+    return text.lstrip(_BOM).rstrip(_DOS_END)
+
+
+def read_lines(source: Source) -> Iterator[tuple[int, str | InputError]]:
+    with _opened(source) as file:
+        yield from lines_in(file)
+
+
+def lines_in(file: BinaryIO) -> Iterator[tuple[int, str | InputError]]:
+    """Each line that is not blank, by number, as soon as it has arrived: its text, or what is wrong with it."""
+    head = file.read(2)
+    if not head.isascii() or 0 in head:  # otherwise it is UTF-8, and the writer may be waiting for its answer
+        head += file.read(2)
+    encoding = detect_encoding(head)
+    chunks = chain([head], iter(cast(io.BufferedIOBase, file).read1, b""))
+    for number, line in enumerate(_split(codecs.iterdecode(chunks, encoding, _MARK_UNDECODED)), 1):
+        if len(line) > LONGEST_LINE:
+            yield number, InputError(f"line {number} is over the limit of {LONGEST_LINE:,} characters; reading stopped")
+            return
+        if bad := _NOT_TEXT.search(line):
+            yield number, _not_text(f"line {number}", bad[0], encoding)
+        elif (line := line.strip(_BOM + _DOS_END)).strip():
+            yield number, line
+
+
+def _split(chunks: Iterator[str]) -> Iterator[str]:
+    """A line is given at its CR, where a text file would wait to see whether an LF follows."""
+    parts, size, after_cr = [], 0, False
+    for chunk in chunks:
+        *ends, rest = _LINE_END.split(chunk.removeprefix("\n") if after_cr else chunk)
+        after_cr = chunk.endswith("\r")
+        for end in ends:
+            parts.append(end)
+            yield "".join(parts)
+            parts, size = [], 0
+        parts.append(rest)
+        size += len(rest)
+        if size > LONGEST_LINE:
+            break
+    yield "".join(parts)
+
+
+def _not_text(place: str, character: str, encoding: str) -> InputError:
+    invalid = f"not valid {encoding.removesuffix('-sig').upper()}"
+    cause = "a NUL, as in a binary file or mixed encodings" if character == "\0" else invalid
+    return InputError(f"{place}: {cause}; save it as UTF-8")
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[BinaryIO]:
+    if source == "":
+        raise InputError("a file's name is empty")
+    try:
+        if source != "-":
+            with Path(source).open("rb") as file:
+                yield file
+        elif sys.stdin:
+            yield sys.stdin.buffer
+        else:
+            raise InputError("cannot read standard input: it is closed")
+    except OSError as error:
+        raise InputError(f"cannot read {name_of(source)}: {error.strerror}") from error
 
 
 def write_text(path: Source, text: str) -> None:

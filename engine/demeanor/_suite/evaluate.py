@@ -7,27 +7,26 @@ from typing import Any
 
 from demeanor._contract import Contract
 from demeanor._errors import InputError, shown, suggest
+from demeanor._files.records import LABEL_FIELDS, located, one_of
+from demeanor._files.spelling import spelled
 from demeanor._vocabulary import POSTURES
 
-_LABEL_COLUMNS = ("posture", "label", "accept", "expected")
+_BETWEEN_LABELS = re.compile(r"""[\s|,;/\[\]'"]+""")  # also a list that was saved into one cell
 _WORST_SHOWN = 10
 
 
 def accepted_postures(record: Mapping[str, Any], place: str) -> list[str]:
     """One posture, or several of which any is right. The first names the row in the confusion table."""
-    given = next((record[column] for column in _LABEL_COLUMNS if record.get(column)), None)
-    names = (
-        [name for name in (re.split(r"[\s|,;/]+", given) if isinstance(given, str) else given or ()) if name]
-        if isinstance(given, str | list)
-        else []
-    )
-    if not names:
-        raise InputError(f"{place} has no label; give its posture under one of {', '.join(_LABEL_COLUMNS)}")
-    postures = [str(name).strip().lower() for name in names]
-    for posture in postures:
-        if posture not in POSTURES:
-            raise InputError(f"{place}: posture {shown(posture)} is unknown; {suggest(posture, POSTURES)}")
-    return postures
+    with located(place):
+        given = one_of(record, LABEL_FIELDS)
+        names = given if isinstance(given, list) else _BETWEEN_LABELS.split("" if given is None else str(given))
+        postures = [spelled(name, POSTURES) for name in names if name != ""]
+        if not postures:
+            raise InputError("the label is missing; give it under `posture`")
+        for posture in postures:
+            if posture not in POSTURES:
+                raise InputError(f"posture {shown(posture)} is unknown; {suggest(posture, POSTURES)}")
+        return postures
 
 
 def evaluation(turns: Sequence[tuple[str, list[str], Contract]]) -> dict[str, Any]:

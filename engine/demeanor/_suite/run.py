@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 
 from demeanor._check.lens import Lens
 from demeanor._check.repair import Repair
-from demeanor._contract import Contract, read_rules
+from demeanor._contract import Contract
 from demeanor._decide.decide import Decision
 from demeanor._errors import InputError, suggest
+from demeanor._files.records import given_rules
+from demeanor._files.spelling import respelled, spelled
 from demeanor._signals.families import Revision
 from demeanor._suite.cases import Case
 from demeanor._vocabulary import MIDPOINT
@@ -50,12 +52,16 @@ def _listed(value: str | list[str]) -> list[str]:
     return [value] if isinstance(value, str) else value
 
 
+def _rules(names: Sequence[str], revision: Revision) -> list[str]:
+    return [spelled(name, revision.policy.style_rules) for name in names]
+
+
 def _about_contract(expect: Mapping[str, Any], contract: Contract, revision: Revision) -> Iterator[str]:
     if contract.posture not in _listed(expect.get("posture", contract.posture)):
         yield f"posture is {contract.posture}, expected {' or '.join(_listed(expect['posture']))}"
     if contract.posture in _listed(expect.get("not_posture", [])):
         yield f"posture must not be {contract.posture}"
-    if contract.high_stakes != expect.get("high_stakes", contract.high_stakes):
+    if contract.high_stakes != spelled(expect.get("high_stakes", contract.high_stakes), [contract.high_stakes]):
         yield f"high_stakes is {contract.high_stakes}, expected {expect['high_stakes']}"
     for name, bounds in expect.get("dimensions", {}).items():
         low, high = bounds.get("min", 0), bounds.get("max", 1)
@@ -68,16 +74,17 @@ def _about_contract(expect: Mapping[str, Any], contract: Contract, revision: Rev
         ("requires", contract.rules, True, "is not in the contract"),
         ("omits", contract.rules, False, "is in the contract"),
     ):
-        for rule in expect.get(key, ()):
+        for rule in _rules(expect.get(key, ()), revision):
             if rule not in revision.policy.style_rules:
                 yield f"the rule {rule!r} is unknown; {suggest(rule, revision.policy.style_rules)}"
             elif (rule in among) != wanted:
                 yield f"{rule} {failure}"
-    yield from (
-        f"the reason {reason} is missing" for reason in expect.get("reasons", ()) if reason not in contract.reasons
-    )
-    if learned(contract) != expect.get("learns", learned(contract)):
-        yield f"it learns {learned(contract) or 'nothing'}, expected {expect['learns'] or 'nothing'}"
+    for reason in expect.get("reasons", ()):
+        if spelled(reason, contract.reasons) not in contract.reasons:
+            yield f"the reason {reason} is missing"
+    lessons = learned(contract)
+    if lessons != respelled(expect.get("learns", lessons), lessons):
+        yield f"it learns {lessons or 'nothing'}, expected {expect['learns'] or 'nothing'}"
 
 
 def learned(contract: Contract) -> dict[str, str]:
@@ -87,10 +94,10 @@ def learned(contract: Contract) -> dict[str, str]:
 
 def _about_reply(body: Mapping[str, Any], contract: Contract, revision: Revision) -> Iterator[str]:
     if "rules" in body:
-        contract = replace(contract, rules=read_rules(body["rules"]))
+        contract = replace(contract, rules=given_rules(body["rules"], revision.policy.style_rules))
     result, expect = Repair(body["reply"], Lens(revision, contract)).result(), body["expect"]
     broken = sorted({violation.rule for violation in result.violations})
-    if broken != sorted(expect.get("violations", broken)):
+    if broken != sorted(_rules(expect.get("violations", broken), revision)):
         yield f"the reply breaks {broken or 'nothing'}, expected {expect['violations'] or 'nothing'}"
     yield from (f"the cut loses {text!r}" for text in expect.get("keeps", ()) if text not in result.reply)
     yield from (f"the cut leaves {text!r}" for text in expect.get("removes", ()) if text in result.reply)

@@ -45,7 +45,7 @@ def whole(engine: Engine, contract: Contract, reply: str) -> None:
 
 
 def streamed(engine: Engine, contract: Contract, reply: str) -> None:
-    cutter = Cutter(engine._lens(contract))
+    cutter = Cutter(engine._turns.lens(contract))
     for character in reply:
         cutter.feed(character)
     cutter.feed("", final=True)

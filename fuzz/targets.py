@@ -85,7 +85,7 @@ def _code(text: str) -> Iterable[str]:
 
 
 def cutting(text: str, engine: Engine) -> None:
-    lens = engine._lens(_contract(engine))
+    lens = engine._turns.lens(_contract(engine))
     once = cut(text, lens)
     for chunks in chunkings(text):
         cutter = Cutter(lens, in_reasoning=opens_in_reasoning(text, lens.settings["reasoning_tags"]))
@@ -114,7 +114,7 @@ def streams(text: str, engine: Engine) -> None:
 def relaying(text: str, engine: Engine) -> None:
     """A reply in sound streams, spelled in each way that the standards allow, arrives as its cut."""
     contract = _contract(engine)
-    lens, pieces = engine._lens(contract), chunkings(text)[1]
+    lens, pieces = engine._turns.lens(contract), chunkings(text)[1]
     expected = Cutter(lens).feed(text, final=True)
     start, end, blank_line = [(a, b, c) for a in ("", "\ufeff") for b, c in _LINE_ENDS][
         len(text) % (2 * len(_LINE_ENDS))

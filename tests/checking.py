@@ -15,7 +15,7 @@ def contract_with(engine, rules=NO_FILLER, turn=TASK):
 
 
 def lens_with(engine, rules=NO_FILLER, turn=TASK):
-    return engine._lens(contract_with(engine, rules, turn))
+    return engine._turns.lens(contract_with(engine, rules, turn))
 
 
 CONTENT = [

@@ -1,35 +1,25 @@
 """The Engine: the library's front door, which joins the store to the pure core."""
 
-import logging
 import os
-import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from demeanor._character.appraisal import by_rules, with_model
-from demeanor._character.profile import Complete, Party, settings_of
 from demeanor._check.check import check
-from demeanor._check.lens import Lens
 from demeanor._check.repair import Repair
 from demeanor._check.results import CheckResult, RepairResult
-from demeanor._contract import Contract, Origin, as_contract
-from demeanor._decide.decide import Decision
-from demeanor._decide.explain import explanation
-from demeanor._decide.turn import Turn
-from demeanor._errors import InputError, StorageError, identifier, shown
-from demeanor._messages import spoken, text_of
-from demeanor._policy.compiled import Policy
-from demeanor._policy.rows import Snapshot, digest, serialized
+from demeanor._contract import Contract, as_contract
+from demeanor._decide.explain import explained
+from demeanor._errors import InputError, shown
+from demeanor._policy.rows import Snapshot
 from demeanor._runtime.agents import Agents
-from demeanor._runtime.captures import capture, captured
 from demeanor._runtime.compiler import Compiler, Progress
 from demeanor._runtime.live import Live
 from demeanor._runtime.minds import Minds
+from demeanor._runtime.preferences import Preferences
 from demeanor._runtime.telemetry import Delivery, Telemetry, turn_record
-from demeanor._runtime.users import Users, checked_preferences
-from demeanor._signals.families import Revision
+from demeanor._runtime.turns import Turns
+from demeanor._runtime.users import Users
 from demeanor._store.caches import Caches
 from demeanor._store.policy import PolicyStore
 from demeanor._store.schema import connect, migrate
@@ -40,8 +30,6 @@ if TYPE_CHECKING:
 
 Content = str | Sequence[Mapping[str, Any]]
 History = Sequence[Mapping[str, Any]] | None
-
-log = logging.getLogger("demeanor")
 
 
 class Engine:
@@ -64,9 +52,10 @@ class Engine:
         store = PolicyStore(self._db)
         migrate(self._db, lambda: store.seed(_default_policy()))
         self._live = Live(store, Compiler(Caches(self._db), progress, require_encoder=require_encoder), revision)
-        self.users = Users(self._live)
-        self._telemetry = Telemetry(TelemetryStore(self._db), self.users)
-        self._minds = Minds(self._live)
+        self._preferences, self._minds = Preferences(self._db), Minds(self._live)
+        self._turns = Turns(self._live, self._preferences, self._minds)
+        self._telemetry = Telemetry(TelemetryStore(self._db), self._preferences)
+        self.users = Users(self._live, self._preferences)
         self.agents = Agents(self._live, self._minds)
         if require_encoder:
             self._live.current()
@@ -91,7 +80,7 @@ class Engine:
 
         `agent` is the one that speaks, and `source_agent` the one that it speaks to, if that is no person.
         """
-        return self._decide(text, history, user, agent, preferences, source_agent).contract
+        return self._turns.decide(text, history, user, agent, preferences, source_agent).contract
 
     def explain(
         self,
@@ -104,17 +93,17 @@ class Engine:
         source_agent: str | None = None,
     ) -> dict[str, Any]:
         """The contract as JSON, with the evidence for it and the rows responsible under `explanation`."""
-        return explained(self._decide(text, history, user, agent, preferences, source_agent), text)
+        return explained(self._turns.decide(text, history, user, agent, preferences, source_agent), text)
 
     def check(self, contract: Contract | Mapping[str, Any], reply: str) -> CheckResult:
-        return CheckResult(check(_reply(reply), self._lens(as_contract(contract))))
+        return CheckResult(check(_reply(reply), self._turns.lens(as_contract(contract))))
 
     def repair(self, contract: Contract | Mapping[str, Any], reply: str, *, rewrite: str | None = None) -> RepairResult:
         """Cut filler, with no model. If more is needed, the result has a `rewrite_request`.
 
         Run that, and call again with the answer as `rewrite`. It is kept if it breaks no rule and changes no fact.
         """
-        repair = Repair(_reply(reply), self._lens(as_contract(contract)))
+        repair = Repair(_reply(reply), self._turns.lens(as_contract(contract)))
         if rewrite is not None and repair.request():
             repair.offer(_reply(rewrite))
         return repair.result()
@@ -134,7 +123,7 @@ class Engine:
         if latency_ms is not None and not (number and 0 <= latency_ms < 1e12):
             raise InputError(f"latency_ms must be a number from 0 up, not {shown(latency_ms)}")
         contract = as_contract(contract)
-        self._learn(contract, user)
+        self._turns.learn(contract, user)
         policy = self._live.policy()
         if row := turn_record(contract, result, Delivery(model, directive_applied, latency_ms), policy):
             self._telemetry.write([row], policy)
@@ -153,79 +142,6 @@ class Engine:
 
     def __exit__(self, *error: object) -> None:
         self.close()
-
-    def _decide(
-        self,
-        text: object,
-        history: object = None,
-        user: str | None = None,
-        agent: str | None = None,
-        preferences: object = None,
-        source_agent: str | None = None,
-        *,
-        revision: Revision | None = None,
-        outside: Mapping[str, float] | None = None,
-        nudges: Mapping[str, float] | None = None,
-    ) -> Decision:
-        revision = revision or self._live.current()
-        turn = self._turn(text, history, user, agent, preferences, source_agent, revision.policy)
-        turn = replace(turn, outside=outside or {}, nudges=nudges or {})
-        decision = self._live.decide(turn, revision)
-        asks = user and (agent or "standing_requests" in decision.contract.context)
-        request = digest(serialized([user, turn.text, len(turn.history)]))[:6] if asks else ""
-        origin = Origin(user, request, captured(turn, user, agent, revision.policy))
-        if agent and decision.reading and not source_agent:
-            origin = replace(origin, agent=agent, text=turn.text, strengths=decision.reading.strengths)
-        return replace(decision, contract=replace(decision.contract, id=str(uuid.uuid4()), _origin=origin))
-
-    def _turn(
-        self,
-        text: object,
-        history: object,
-        user: str | None,
-        agent: str | None,
-        preferences: object,
-        source_agent: str | None,
-        policy: Policy,
-    ) -> Turn:
-        leanings = checked_preferences(preferences, policy)
-        if user is not None and identifier(user, "user") and not self._live.storage_error:
-            try:
-                leanings = self.users._leanings(user, policy) | leanings
-            except StorageError as error:
-                log.warning("going on without the user's preferences: %s", error)
-        turn = Turn(text_of(text), spoken(history), leanings)
-        if agent is None:
-            return turn
-        profile = self._minds.profile(identifier(agent, "agent"), policy)
-        party = Party("user", user) if user else None
-        if source_agent is not None:
-            party = Party("agent", self._minds.profile(identifier(source_agent, "source_agent"), policy).id)
-        influences = profile.influences(self._minds.valence(agent, party))
-        return replace(turn, influences=influences, overrides=policy.scopes_with_overrides(profile.scopes))
-
-    def _lens(self, contract: Contract) -> Lens:
-        return Lens(self._live.named(contract.revision), contract)
-
-    def _learn(self, contract: Contract, user: str | None, llm: Complete | None = None, reply: str = "") -> None:
-        """Store what a person's turn leaves behind: standing requests, a capture, and its effect on the agent."""
-        requests, origin = contract.context.get("standing_requests"), contract._origin or Origin(None, "", None)
-        user = user or origin.user
-        if requests and user and not contract.context.get("machine_written"):
-            self.users._learn(user, requests, origin.request or digest(serialized(requests))[:6], self._live.policy())
-        if origin.capture:
-            capture(self._db, {**origin.capture, "user_id": user})
-        if origin.agent and not contract.context.get("machine_written"):
-            policy = self._live.named(contract.revision).policy
-            profile, asked = self._minds.profile(origin.agent, policy), settings_of(policy)["model_appraises_people"]
-            felt = with_model(
-                by_rules(origin.strengths, policy), origin.text, reply, profile, policy, llm if asked else None
-            )
-            self._minds.absorb(origin.agent, felt, Party("user", user) if user else None, policy, origin.request)
-
-
-def explained(decision: Decision, text: object) -> dict[str, Any]:
-    return {**decision.contract.to_dict(), "explanation": explanation(decision, text_of(text))}
 
 
 def _reply(reply: object) -> str:

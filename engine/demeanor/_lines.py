@@ -18,11 +18,11 @@ Line = Mapping[str, Any]
 
 
 def decide_line(engine: Engine, line: Line, revision: Revision | None = None) -> Decision:
-    return engine._decide(*_fields(line), revision=revision)
+    return engine._turns.decide(*_fields(line), revision=revision)
 
 
 def turn_of(engine: Engine, line: Line, policy: Policy) -> Turn:
-    return engine._turn(*_fields(line), policy)
+    return engine._turns.gather(*_fields(line), policy)
 
 
 def _fields(line: Line) -> tuple[Any, Any, Any, Any, Any, Any]:

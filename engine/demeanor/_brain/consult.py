@@ -60,7 +60,9 @@ class Agent:
         if not shallow:
             self._engine._minds.admit(self.id, source_agent or "", policy)
             messages.insert(0, {"role": "system", "content": self.inject_context(message, source_agent=source_agent)})
-        contract = self._engine._decide(message, agent=self.id, source_agent=None if shallow else source_agent).contract
+        contract = self._engine._turns.decide(
+            message, agent=self.id, source_agent=None if shallow else source_agent
+        ).contract
         token = _waiting.set(waiting)
         try:
             # Without its origin, recording the turn moves nothing: that is `update_after_turn`'s to do.

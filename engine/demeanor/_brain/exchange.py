@@ -56,8 +56,10 @@ class Exchange:
                 raise InputError("messages must be a list that has a message from the user")
             # Some models have roles of their own, such as `ipython` and `control`. Those say nothing of the turn.
             history = [each for each in messages[:index] if strict or is_spoken(each)]
-            self.contract = contract or self._engine._decide(messages[index].get("content"), history, **who).contract
-            lens = self._engine._lens(self.contract)
+            self.contract = (
+                contract or self._engine._turns.decide(messages[index].get("content"), history, **who).contract
+            )
+            lens = self._engine._turns.lens(self.contract)
             self.policy, self.fresh = lens.policy, index == len(messages) - 1
             if not self.protocol.wants_prose(self.request) or not lens.policy.enabled:
                 return
@@ -139,7 +141,7 @@ class Exchange:
 
     def learn(self) -> None:
         reply = self.result.reply if isinstance(self.result, RepairResult) else ""
-        self._engine._learn(self.contract, None, self.llm, reply)
+        self._engine._turns.learn(self.contract, None, self.llm, reply)
 
     def record(self) -> None:
         """Learn and store now. A failure costs the record, not the reply."""

@@ -60,13 +60,13 @@ def _feel(persona: Persona, effects: Effects, policy: Policy) -> None:
 
 
 def _prefer(persona: Persona, user: str, effects: Effects, policy: Policy) -> Json:
-    users, reasons = persona.engine.users, policy.keyed("feedback_reason")
+    preferences, reasons = persona.engine._preferences, policy.keyed("feedback_reason")
     steps: dict[str, float] = defaultdict(float)
     for reason, strength in effects.peaks("feedback").items():
         if reasons[reason]["preference"]:
             steps[reasons[reason]["preference"]] += reasons[reason]["step"] * strength
     if steps:
-        users._nudge(user, steps, "feedback", policy)
+        preferences.nudge(user, steps, policy)
     # What the user asked for, or an admin set, outranks what another module infers.
     stated = {row["preference"] for row in persona.store.stated_preferences(user)}
     inferred = [name for name in effects.members("preference") if name not in stated]
@@ -77,9 +77,9 @@ def _prefer(persona: Persona, user: str, effects: Effects, policy: Policy) -> Js
         # Evidence that agrees with a leaning adds confidence even when it no longer moves the value.
         return nudged(old, new - value, policy.engine["preferences"])
 
-    users._update(user, {name: partial(moved, name) for name in inferred}, "bus", policy)
+    preferences.update(user, {name: partial(moved, name) for name in inferred}, "bus", policy)
     names = sorted({*steps, *inferred})
-    leanings = users._leanings(user, policy) if names else {}
+    leanings = preferences.of(user, policy) if names else {}
     return {"preferences": {name: vars(leanings[name]) for name in names}} if names else {}
 
 

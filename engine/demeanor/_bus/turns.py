@@ -55,7 +55,7 @@ class Turns:
                 nudges[name] = nudges.get(name, 0.0) + shift
         most = policy.engine["bus"]["largest_nudge"]
         nudges = {name: round(bounded(shift, -most, most), 3) for name, shift in sorted(nudges.items()) if shift}
-        decision = persona.engine._decide(
+        decision = persona.engine._turns.decide(
             text, history, message.user, persona.agent, revision=revision, outside=signals, nudges=nudges
         )
         put_decision(facts, decision, policy)
@@ -85,7 +85,7 @@ class Turns:
                 engine._telemetry.write([row], policy)
         if not turn.spoke:
             return []
-        engine._learn(contract, message.user)
+        engine._turns.learn(contract, message.user)
         return [] if message.topic == EVENTS else self._crisis(message, turn, policy)
 
     def express(self, message: Incoming, turn: Decided, policy: Policy) -> list[Outgoing]:

@@ -38,7 +38,7 @@ def score(
         raise click.UsageError("give either the turn's TEXT or --batch FILE")
     if [text, history, batch].count("-") > 1:
         raise click.UsageError("only one input can come from standard input")
-    from demeanor._engine import explained
+    from demeanor._decide.explain import explained
     from demeanor._lines import decide_line
 
     defaults = turn_fields(history, user, agent)

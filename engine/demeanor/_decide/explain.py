@@ -3,6 +3,7 @@
 from typing import Any
 
 from demeanor._decide.decide import Decision
+from demeanor._messages import text_of
 from demeanor._policy.rows import key_of
 from demeanor._policy.tables import TABLES
 from demeanor._vocabulary import DIMENSIONS
@@ -10,7 +11,12 @@ from demeanor._vocabulary import DIMENSIONS
 _LEAST_SHOWN = 0.02
 
 
-def explanation(decision: Decision, text: str) -> dict[str, Any]:
+def explained(decision: Decision, content: object) -> dict[str, Any]:
+    """The contract as JSON, with the evidence for it."""
+    return {**decision.contract.to_dict(), "explanation": _explanation(decision, text_of(content))}
+
+
+def _explanation(decision: Decision, text: str) -> dict[str, Any]:
     """Each `row` is a table's name followed by the row's key."""
     trace, reading = decision.trace, decision.reading
     others = [posture for posture, _ in trace.ranking if posture != decision.contract.posture]

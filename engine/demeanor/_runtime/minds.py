@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 
 from demeanor._character.appraisal import faded, moved
 from demeanor._character.opinions import Opinion
@@ -11,6 +10,7 @@ from demeanor._character.profile import Appraisal, Party, Profile, settings_of
 from demeanor._errors import LimitError, StorageError
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.live import Live
+from demeanor._runtime.preferences import is_retry, this_minute
 from demeanor._store.agents import AgentStore
 from demeanor._store.database import Record
 from demeanor._vocabulary import TRAITS
@@ -76,25 +76,18 @@ class Minds:
         """`request` is a digest of a person's turn, so that a retry counts once."""
         if appraisal == Appraisal() or not policy.enabled:
             return
-        settings, now = settings_of(policy), time.time()
-        now -= now % 60  # a finer time would link a user to a row of telemetry
+        settings, now = settings_of(policy), this_minute()
         with self.store.lock(agent):
             row = self.store.get(agent)
             old = self.store.relationship(agent, party.type, party.id) if party else None
-            if (
-                old
-                and request
-                and old["last_request"] == request
-                and now - old["updated"] < policy.engine["preferences"]["retry_seconds"]
-            ):
+            if is_retry(old, request, policy):
                 return
             mood, step = profile_of(row, policy).mood, settings["mood_step"]
-            mood = replace(
-                mood,
-                valence=moved(mood.valence, appraisal.valence, step),
-                arousal=moved(mood.arousal, appraisal.arousal, step),
+            valence, arousal = (
+                moved(mood.valence, appraisal.valence, step),
+                moved(mood.arousal, appraisal.arousal, step),
             )
-            self.store.put({**row, "mood_valence": mood.valence, "mood_arousal": mood.arousal, "mood_at": now})
+            self.store.put({**row, "mood_valence": valence, "mood_arousal": arousal, "mood_at": now})
             has_effect = any(each["delta"] for each in policy.where("influence_effect", "influence", "relationship"))
             if party and has_effect and appraisal.valence * settings["relationship_step"]:
                 relationship = {

@@ -11,7 +11,7 @@ from demeanor._contract import Contract
 from demeanor._errors import InputError, NotFoundError, StorageError, identifier, shown, suggest
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.captures import expire_captures, first_day_kept
-from demeanor._runtime.users import Users
+from demeanor._runtime.preferences import Preferences
 from demeanor._store.database import Record, timestamp
 from demeanor._store.telemetry import TelemetryStore
 from demeanor._text.fold import encodable
@@ -96,8 +96,8 @@ def _with_cause(row: Record, policy: Policy) -> Record:
 
 
 class Telemetry:
-    def __init__(self, store: TelemetryStore, users: Users) -> None:
-        self.store, self._users = store, users
+    def __init__(self, store: TelemetryStore, preferences: Preferences) -> None:
+        self.store, self._preferences = store, preferences
         self._expired_before: list[str] = []
 
     def write(self, rows: Sequence[Record], policy: Policy) -> None:
@@ -141,7 +141,7 @@ class Telemetry:
             old = self.turn(contract_id)
             adapts = bool(user and key and rating == "down" and reasons[key]["preference"] and not old["adapted"])
             if user and key and adapts:
-                self._users._nudge(user, {reasons[key]["preference"]: reasons[key]["step"]}, "feedback", policy)
+                self._preferences.nudge(user, {reasons[key]["preference"]: reasons[key]["step"]}, policy)
             new = {**old, "feedback": rating, "feedback_reason": key, "adapted": int(old["adapted"] or adapts)}
             self.store.put([_with_cause(new, policy)], [old])
         return {"contract_id": contract_id, "rating": rating, "reason": key, "adapted": adapts}

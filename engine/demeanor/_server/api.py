@@ -8,7 +8,8 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from demeanor._check.results import CheckResult, RepairResult, Violation
-from demeanor._engine import Engine, explained
+from demeanor._decide.explain import explained
+from demeanor._engine import Engine
 from demeanor._errors import InputError
 from demeanor._lines import check_line, decide_line
 from demeanor._server.bodies import Body, optional

@@ -13,7 +13,7 @@ from demeanor._brain.wire import OPENAI
 from demeanor._character.profile import Party
 from demeanor._check.lens import Lens
 from demeanor._check.repair import Repair
-from demeanor._engine import explained
+from demeanor._decide.explain import explained
 from demeanor._errors import DemeanorError, InputError, UpstreamError
 from demeanor._files.json_ import parse_json
 from demeanor._messages import spoken
@@ -60,7 +60,7 @@ def _try(visit: Visit) -> Answer:
         if notice := _stage(visit, messages, user, agent):
             values["notice"], asked["policy"] = notice, "draft"
         revision = visit.draft.revision() if asked["policy"] == "draft" else visit.engine._live.current()
-        decision = visit.engine._decide(text, messages[:-1], user, agent, revision=revision)
+        decision = visit.engine._turns.decide(text, messages[:-1], user, agent, revision=revision)
         contract, policy = decision.contract, revision.policy
         values |= {
             "text": text,
@@ -94,7 +94,7 @@ def _stage(visit: Visit, messages: Messages, user: str | None, agent: str | None
     if visit.field("action") != "case":
         return None
     # A case names no user, so it takes along what they prefer today.
-    leanings = visit.engine.users._leanings(user, visit.engine._live.policy()) if user else {}
+    leanings = visit.engine._preferences.of(user, visit.engine._live.policy()) if user else {}
     setting = {"history": messages[:-1], "agent": agent, "preferences": {k: vars(v) for k, v in leanings.items()}}
     body = {"text": text, **{k: v for k, v in setting.items() if v}, "expect": {"posture": visit.field("expect")}}
     visit.draft.save_case(visit.field("name").strip() or " ".join(text.split())[:_CASE_NAME].strip(), body)

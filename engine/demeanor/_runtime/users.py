@@ -56,8 +56,8 @@ class Users:
         return erased > 0
 
     def _stored(self, user: str) -> dict[str, builtins.list[Record]]:
-        """In the order of their keys, with which every one of these tables begins."""
-        sql = "SELECT * FROM {} WHERE user_id = ? ORDER BY 1, 2, 3, 4"
+        """By their first columns, which puts events in the order that they happened."""
+        sql = "SELECT * FROM {} WHERE user_id = ? ORDER BY 1, 2, 3"
         return {table: self._db.query(sql.format(table), identifier(user, "user")) for table in PERSONAL_TABLES}
 
 

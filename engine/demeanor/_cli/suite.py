@@ -55,7 +55,8 @@ def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
 @json_option
 def evaluate(file: str, as_json: bool) -> None:
     """Measure accuracy on labelled turns. FILE is JSON Lines or CSV, with `text` and `posture`."""
-    from demeanor._files.records import located, read_turns
+    from demeanor._files.records import read_turns
+    from demeanor._files.text import located
     from demeanor._lines import decide_line
     from demeanor._messages import text_of
     from demeanor._suite.evaluate import accepted_postures, evaluation

@@ -24,18 +24,18 @@ class Header(NamedTuple):
     columns: list[str]
 
 
-def find_header(text: str, known: Collection[str]) -> Header | None:
-    """The first of the lines that name the most known columns, since a title may have one such word too."""
+def find_header(text: str, needed: Collection[str], known: Collection[str]) -> Header | None:
+    """Of the lines with a needed column, the first that has the most known ones: a title may have such a word too."""
     declared = _DECLARED.match(text)
-    headers = [
+    candidates = (
         Header(number, separator, [tidy(cell) for cell in cells])
         for number, line in enumerate(islice(io.StringIO(text, newline=None), HEADER_WITHIN), 1)
         if len(line) <= _LONGEST_HEADER
         for separator in (declared[1] if declared and declared[1] in _SEPARATORS else _SEPARATORS)
         for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
-    ]
-    best = max(headers, key=lambda header: len({*header.columns} & {*known}), default=None)
-    return best if best and {*best.columns} & {*known} else None
+    )
+    headers = (header for header in candidates if {*header.columns} & {*needed})
+    return max(headers, key=lambda header: len({*header.columns} & {*known}), default=None)
 
 
 def csv_records(text: str, name: str, header: Header, known: Collection[str]) -> Iterator[tuple[str, dict[str, str]]]:

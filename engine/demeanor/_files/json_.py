@@ -11,8 +11,6 @@ from demeanor._files.text import line_at
 
 DEEPEST = 64
 
-_OBJECT_ON_FIRST_LINE = re.compile(r"\s*\{.*\}[ \t,]*\n")
-
 # The usual causes of a syntax error, which parsers' own messages do not name. `‸` is where the parser stopped.
 _HINTS = (
     (r"‸```", "remove the Markdown fence"),
@@ -49,17 +47,26 @@ def parse_json(text: str | bytes, name: str, *, unique_keys: bool = False) -> An
 def json_values(text: str, name: str) -> Iterator[tuple[str, Any]]:
     """With its place: a file's one JSON value, or each of its lines if it is JSON Lines."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if _OBJECT_ON_FIRST_LINE.match(text):
+    first, _, rest = text.strip().partition("\n")
+    if rest and _is_whole(first):
         for number, line in enumerate(text.split("\n"), 1):
             if (line := line.lstrip("\ufeff")).strip():
                 yield f"{name}, line {number}", parse_json(line, f"{name}, line {number}", unique_keys=True)
-    elif text.strip():
+    elif first:
         yield name, parse_json(text, name, unique_keys=True)
 
 
 def syntax_hint(text: str, at: int) -> str:
     around = f"{text[max(0, at - 80) : at]}‸{text[at : at + 80]}"
     return next((f"; {hint}" for pattern, hint in _HINTS if re.search(pattern, around)), "")
+
+
+def _is_whole(line: str) -> bool:
+    try:
+        parse_json(line, "")
+    except InputError:
+        return False
+    return True
 
 
 def _described(error: json.JSONDecodeError) -> str:

@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from demeanor._errors import InputError, shown
-from demeanor._files.records import located
 from demeanor._files.spelling import conformed, respelled, spelled, tidy
-from demeanor._files.text import Source, name_of
+from demeanor._files.text import Source, located, name_of
 from demeanor._files.yaml_ import Map, dump_yaml, packaged_texts, parse_yaml, yaml_texts
 from demeanor._policy.rows import Row, Rows, make_row
 from demeanor._policy.schemas import schema

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import cache
 from itertools import chain, islice
 from typing import Any
@@ -12,7 +11,7 @@ from demeanor._errors import InputError, shown, suggest
 from demeanor._files.csv_ import HEADER_WITHIN, csv_records, find_header
 from demeanor._files.json_ import json_values, parse_json, syntax_hint
 from demeanor._files.spelling import conformed, respelled, tidy
-from demeanor._files.text import Source, name_of, read_lines, read_text
+from demeanor._files.text import Source, located, name_of, read_lines, read_text
 from demeanor._messages import MOST_MESSAGES, refuse_oversize, spoken, spoken_message, text_of
 from demeanor._policy.schemas import schema
 
@@ -26,15 +25,6 @@ _ID_FIELDS = ("user", "agent", "source_agent")
 _LINE_FIELDS = ("text", *_JSON_FIELDS, *_ID_FIELDS, "reply", "rewrite", "contract", "rules")
 _TURN_FIELDS = (*_TEXT_FIELDS, *_JSON_FIELDS, *_ID_FIELDS, *LABEL_FIELDS)
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[][{"])')  # not a title such as [Draft]
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Errors inside it name the place."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error
 
 
 def read_batch(source: Source) -> Iterator[tuple[int, Record | InputError]]:
@@ -154,11 +144,11 @@ def _items(text: str, name: str, *keys: str) -> Iterator[tuple[str, Record]]:
 
 def _rows(text: str, name: str) -> Iterator[tuple[str, Record]]:
     """An empty cell is null, and a list or an object is written as JSON."""
-    header = None if text.lstrip().startswith("```") else find_header(text, _TURN_FIELDS)
-    if header is None or not {*header.columns} & {*_TEXT_FIELDS}:
+    header = None if text.lstrip().startswith("```") else find_header(text, _TEXT_FIELDS, _TURN_FIELDS)
+    if header is None:
         raise InputError(
-            f"{name}, line {header.line if header else 1}: this is neither JSON Lines nor CSV with a `text` column in "
-            f"its first {HEADER_WITHIN} lines{syntax_hint(text.lstrip(), 0)}"
+            f"{name} is neither JSON Lines nor CSV with a `text` column in its first {HEADER_WITHIN} lines"
+            + syntax_hint(text.lstrip(), 0)
         )
     for place, cells in csv_records(text, name, header, _TURN_FIELDS):
         record: Record = {column: cell or None for column, cell in cells.items()}

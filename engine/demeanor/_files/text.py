@@ -37,6 +37,15 @@ def line_at(text: str, index: int) -> int:
     return 1 + text.count("\n", 0, index) + text.count("\r", 0, index) - text.count("\r\n", 0, index)
 
 
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Errors inside it name the place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
 def read_text(source: Source) -> str:
     """A file's content, with its line ends as they are. `-` is standard input."""
     with _opened(source) as file:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from demeanor._errors import InputError, shown
-from demeanor._files.records import located
 from demeanor._files.spelling import conformed, tidy
+from demeanor._files.text import located
 from demeanor._files.yaml_ import Map, packaged_texts, parse_yaml, yaml_texts
 from demeanor._messages import spoken
 from demeanor._policy.rows import Rows

@@ -7,8 +7,9 @@ from typing import Any
 
 from demeanor._contract import Contract
 from demeanor._errors import InputError, shown, suggest
-from demeanor._files.records import LABEL_FIELDS, located, one_of
+from demeanor._files.records import LABEL_FIELDS, one_of
 from demeanor._files.spelling import spelled
+from demeanor._files.text import located
 from demeanor._vocabulary import POSTURES
 
 _BETWEEN_LABELS = re.compile(r"""[\s|,;/\[\]'"]+""")  # also a list that was saved into one cell

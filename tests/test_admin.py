@@ -186,6 +186,16 @@ def test_two_admins_on_one_row_get_a_conflict_and_lose_nothing(ana, ben, engine)
     assert [(row["threshold"], row["description"]) for row in drafted(engine)] == [(0.5, "A loss.")]
 
 
+def test_removing_a_row_that_another_admin_changed_shows_the_change_first(ana, ben, engine):
+    hers, his = (each.get(row_link(["signal_phrase", "grief", "passed away"])) for each in (ana, ben))
+    ana.submit(hers, "/row", {"weight": "0.55"})
+    refused = ben.post("/admin/tables/signal_phrase/delete", **fields(his, "/row"))
+    assert (refused.status_code, fields(refused, "/row")["weight"]) == (409, "0.55")
+    assert "Remove it again" in refused.text and drafted(engine)[0]["weight"] == 0.55
+    ben.post("/admin/tables/signal_phrase/delete", **fields(refused, "/row"))
+    assert drafted(engine) == [None]
+
+
 def test_the_grid_stages_only_changed_cells_and_marks_bad_ones(ana, ben, engine):
     hers, his = (each.get("/admin/policy/conversation_posture_profiles") for each in (ana, ben))
     refused = ana.submit(hers, "/grid", {"neutral.warmth": "7"})
@@ -250,7 +260,7 @@ def test_an_sql_edit_under_the_draft_is_a_conflict(ana, engine, sql):
     ana.submit(ana.get(row_link(["signal", "grief"])), "/row", {"description": "Mine."})
     sql("UPDATE signal SET description = 'Theirs.' WHERE key = 'grief'")
     refused = ana.post("/admin/draft/publish", note="mine", fingerprint=Draft(engine).fingerprint())
-    assert refused.status_code == 409
+    assert refused.status_code == 409 and "Review the draft" in refused.text and "/publish" not in refused.text
     assert "Theirs." in ana.get("/admin/draft").text
     assert "Conflict" not in ana.post("/admin/draft/keep").text
 

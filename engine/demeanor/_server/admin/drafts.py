@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from demeanor._errors import DemeanorError, InputError
+from demeanor._errors import ConflictError, DemeanorError, InputError
 from demeanor._files.json_ import parse_json
 from demeanor._files.policy import to_yaml
 from demeanor._files.records import turns_from
@@ -59,6 +59,8 @@ def _publish(visit: Visit) -> Answer:
         publish(visit.engine, Draft(visit.engine, author), typed["note"], typed["accept"] or None, typed["fingerprint"])
     except FailingCasesError as error:
         return Page("publish.html", {"typed": typed, "failing": error.failing}, 409)
+    except ConflictError as error:
+        return Page("publish.html", {"typed": typed, "failing": [], "overtaken": error}, 409)
     except DemeanorError as error:
         return Page("publish.html", {"typed": typed, "failing": [], "error": error}, status_of(error))
     return go_to("/history", done="published")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from demeanor._errors import InputError, NotFoundError
+from demeanor._errors import ConflictError, InputError, NotFoundError
 from demeanor._policy.lint import known_facts
 from demeanor._policy.rows import Change, Rows, indexed, key_of, label, make_row
 from demeanor._policy.tables import TABLES, Table
@@ -80,7 +80,15 @@ def _delete(visit: Visit) -> Answer:
     table, seen = _table(visit), seen_row(visit.field("seen"))
     if not seen:
         raise InputError("the form names no row")
-    visit.draft.stage([Change(table.name, make_row(table, seen), None)])
+    old = make_row(table, seen)
+    try:
+        visit.draft.stage([Change(table.name, old, None)])
+    except ConflictError:
+        rows, key = visit.draft.rows(), key_of(table, old)
+        values, now = _form(table, rows, key), indexed(rows, table.name).get(key)
+        fill(values["fields"], now or old)
+        theirs = Change(table.name, old, now).to_dict()
+        return Page("row.html", {**values, "seen": now, "theirs": theirs, "removing": True}, 409)
     return go_to(f"/tables/{table.name}", done="saved")
 
 

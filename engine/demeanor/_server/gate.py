@@ -1,6 +1,7 @@
 """What every request passes first: its Host and Origin, its key, and the limits on size and number."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -28,15 +29,14 @@ class Gate:
 
     def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics, guesses: Guesses) -> None:
         self._app, self._settings, self._metrics, self._guesses = app, settings, metrics, guesses
-        self._hosts = {settings.host, *(_host_name(host) for host in settings.allowed_hosts)}
         self._open = 0
+        metrics.open_requests.set_function(lambda: self._open)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
         self._open += 1
-        self._metrics.open_requests.set(self._open)
         try:
             headers = Headers(scope=scope)
             self._check_place(headers)
@@ -51,14 +51,11 @@ class Gate:
             await error_response(scope["path"], error)(scope, receive, send)
         finally:
             self._open -= 1
-            self._metrics.open_requests.set(self._open)
 
     def _check_place(self, headers: Headers) -> None:
         """A foreign Host is how DNS rebinding arrives, and a foreign Origin is a page on another site."""
         host, origin = headers.get("host", ""), headers.get("origin")
-        name = _host_name(host)
-        own_address = ip_address(name) is not None and not is_loopback(self._settings.host)
-        if not (is_loopback(name) or own_address or name in self._hosts):
+        if not _is_ours(host, self._settings.host, self._settings.allowed_hosts):
             raise RefusedError(403, f"the host {shown(host)} is not allowed; start the server with --allow-host for it")
         if origin is not None and origin.partition("://")[2] != host and origin not in self._settings.allowed_origins:
             raise RefusedError(
@@ -110,6 +107,13 @@ class Gate:
 
     def _too_large(self) -> RefusedError:
         return RefusedError(413, f"the request is over the limit of {self._settings.largest_body >> 20} MiB")
+
+
+@lru_cache(maxsize=16)  # parsing addresses costs more than the rest of the gate
+def _is_ours(host: str, listening: str, allowed: tuple[str, ...]) -> bool:
+    name = _host_name(host)
+    own_address = ip_address(name) is not None and not is_loopback(listening)
+    return is_loopback(name) or own_address or name in (listening, *map(_host_name, allowed))
 
 
 def _host_name(host: str) -> str:

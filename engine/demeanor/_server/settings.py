@@ -27,7 +27,9 @@ class Keys:
         return bool(self.secrets)
 
     def name_of(self, secret: bytes) -> str | None:
-        return next(iter([name for name, known in self.secrets if hmac.compare_digest(known, secret)]), None)
+        """Every key is compared, so that the time taken tells nothing."""
+        names = [name for name, known in self.secrets if hmac.compare_digest(known, secret)]
+        return names[0] if names else None
 
 
 @dataclass(frozen=True)

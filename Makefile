@@ -41,4 +41,5 @@ fuzz: TARGETS ?= folding sentences markdown masking cost cutting streams relayin
 fuzz: FUZZ_SECONDS ?= 60
 fuzz: setup
 	$(BIN)/python -m pip install --quiet --editable '.[fuzz]'
-	set -e; for target in $(TARGETS); do echo "$$target"; $(BIN)/python fuzz/run.py $$target -max_total_time=$(FUZZ_SECONDS); done
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && for target in $(TARGETS); do echo "$$target"; \
+		DEMEANOR_DB="$$folder/fuzz.db" $(BIN)/python fuzz/run.py $$target -max_total_time=$(FUZZ_SECONDS) || exit; done

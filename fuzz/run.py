@@ -1,6 +1,7 @@
 """Fuzz one target with atheris: `python fuzz/run.py TARGET [libFuzzer's options]`. `make fuzz` runs each in turn.
 
 The corpus and any failing input are kept in build/fuzz/. A failure prints the text, to be copied into a test.
+Targets that need a policy use the database that DEMEANOR_DB names, or else your own, and record nothing.
 """
 
 import sys
@@ -40,7 +41,7 @@ def main(name: str, *options: str) -> None:
     (corpus := FOLDER / name).mkdir(parents=True, exist_ok=True)
     target = getattr(targets, name)
     if needs_policy:
-        target = partial(target, engine=Engine(FOLDER / "policy.db", require_encoder=True))
+        target = partial(target, engine=Engine(require_encoder=True))
 
     def attempt(data: bytes) -> None:
         try:

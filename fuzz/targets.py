@@ -31,6 +31,7 @@ TURN = [{"role": "user", "content": "How do I rename a git branch?"}]
 FILLER = ("generic_offer", "questions", "emoji", "flattery", "ai_disclaimer", "stock_phrase")
 
 _COMMONMARK = MarkdownIt("commonmark", {"html": False})
+_FENCE = re.compile(r"```|~~~")
 _NUMBERED = re.compile(rf"{MARK}\d+{MARK}")
 
 
@@ -77,11 +78,18 @@ def masking(text: str) -> None:
 
 
 def _code(text: str) -> Iterable[str]:
+    """The code up to the first sloppy fence, where the scanner parts with CommonMark to read what a model means."""
     for token in _COMMONMARK.parse(text):
+        if "$$" in token.content or (token.type != "fence" and _FENCE.search(token.content)):
+            return  # a fence of mathematics, one that opens in mid-line, or one that is indented too far
+        if token.type == "fence" and token.level and _FENCE.search(token.content + token.info):
+            return  # in a list, how deep a closing fence may stand depends on the item
         if token.type in ("fence", "code_block"):
             yield token.content
-        elif token.type == "inline" and "\n" not in token.content:
-            yield from (child.content for child in token.children or () if child.type == "code_inline")
+        if token.type == "fence" and token.level and token.map[1] - token.map[0] < token.content.count("\n") + 2:
+            return  # CommonMark ends it with its list item, and takes the closing fence for an opening one
+        if token.type == "inline" and "\n" not in token.content:  # a stream cannot wait for a span's next line
+            yield from (child.content for child in token.children if child.type == "code_inline")
 
 
 def cutting(text: str, engine: Engine) -> None:
@@ -132,18 +140,21 @@ _LINE_ENDS = [(a, b) for a in ("\n", "\r\n", "\r") for b in ("\n", "\r\n", "\r")
 
 
 def cost(text: str, clock: Callable[[], float] = time.process_time) -> None:
-    """A head, a repeated middle and a tail: ten times the middle may take thirty times as long, not a hundred."""
-    head, middle, tail = [*text.split("\0", 2), "", ""][:3] if "\0" in text else ("", text, "")
+    """The text repeated, whole or between its ends: ten times as much may take thirty times as long, not a hundred."""
+    head, middle, tail = (text[:1], text[1:-1], text[-1:]) if len(text) % 2 else ("", text, "")
 
     def seconds(length: int) -> float:
         long, started = head + middle * (length // max(len(middle), 1)) + tail, clock()
         for start, end in SPLITTER.split(long):
             inline_spans(long[start:end])
         list(scan(long, SPLITTER, TAGS))
-        _frames([long.encode(errors="replace")], OPENAI)
+        scanner, chunks = Scanner(SPLITTER, TAGS), [long[at : at + 64] for at in range(0, len(long), 64)]
+        for chunk in chunks:
+            list(scanner.feed(chunk))
+        _frames([chunk.encode(errors="replace") for chunk in chunks], OPENAI)
         return clock() - started
 
-    assert any(30 * seconds(2_000) + 0.02 > seconds(20_000) for _ in range(3)), "cost is linear"
+    assert any(30 * seconds(4_000) + 0.02 > seconds(40_000) for _ in range(3)), "cost is linear"
 
 
 def _assert_in_order(spans: list[Any], text: str) -> None:

@@ -45,6 +45,10 @@ def test_reported_faults(default_engine, turn, reply, repaired):
         ("One.\r\n\r\nHope this helps!\r\n", "One.\r\n"),
         ("- One\n- Hope this helps!\n- Two", "- One\n- Two"),
         ("Shipped 🎉 The rest waits.", "Shipped. The rest waits."),
+        ("**Shipped** 🎉 The rest waits.", "**Shipped**. The rest waits."),
+        ("It is fixed, 🎉 How are you feeling about it?", "It is fixed."),
+        ("✅ - Sure, the port is 5432.", "- The port is 5432."),
+        ("Done.\n✅ - Sure, ", "Done."),
         ("Done " + "🎉" * 1500, "Done"),
     ],
 )

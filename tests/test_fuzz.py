@@ -38,6 +38,6 @@ def test_streams(targets, default_engine, text):
 
 
 def test_cost_tells_linear_from_quadratic(targets):
-    targets.cost("Hello\0. 🎉\0!", clock=count().__next__)
+    targets.cost("Hello. 🎉!", clock=count().__next__)
     with pytest.raises(AssertionError, match="linear"):
         targets.cost("Hello. ", clock=iter([0, 1, 0, 100] * 3).__next__)

@@ -3,7 +3,7 @@ from checking import ragged_replies
 from hypothesis import given
 
 from demeanor._text.markdown import Kind, scan
-from demeanor._text.sentences import Splitter
+from demeanor._text.sentences import Splitter, inline_spans
 
 SPLITTER = Splitter(frozenset({"dr", "e.g"}), frozenset({"the"}))
 TAGS = [["<think>", "</think>"], ["[THINK]", "[/THINK]"]]
@@ -29,6 +29,14 @@ TAGS = [["<think>", "</think>"], ["[THINK]", "[/THINK]"]]
         ("```\nNever closed?", []),
         ("x = a ? b : c;\nprint(x)\nAfter.", ["After."]),
         ("| a? | b |\n|---|---|\n\n> Quoted?\n\nAfter.", ["After."]),
+        ("Run:\n\n    - Inside?\n    ## Inside?\n\nAfter.", ["Run:", "After."]),
+        ("steps:\n  - Inside?\nAfter.", ["After."]),
+        ("- One\n    - Nested\n\n        1. Deeper", ["One", "Nested", "Deeper"]),
+        ("-     Inside?\n- After", ["After"]),
+        (" ```\n    ```\nInside?\n```\nAfter.", ["After."]),
+        ("```\n\u00a0```\nInside?\n```\nAfter.", ["After."]),
+        ('"Never closed\n```\nprint("a")\nInside?\n```\nAfter.', ["After."]),
+        ("Done, 🎉 The rest waits.", ["Done, 🎉 The rest waits."]),
         ("<think>Why?</think>After.", ["After."]),
         ("Why?</think>After.", ["After."]),
         ("Close it with `</think>`.", ["Close it with `</think>`."]),
@@ -36,6 +44,20 @@ TAGS = [["<think>", "</think>"], ["[THINK]", "[/THINK]"]]
 )
 def test_own_sentences(reply, sentences):
     assert [piece.text for piece in scan(reply, SPLITTER, TAGS) if piece.kind is Kind.SENTENCE] == sentences
+
+
+@pytest.mark.parametrize(
+    ("line", "masked"),
+    [
+        ("See https://a.example/b`` why? `` now", ["https://a.example/b", "`` why? ``"]),
+        ('Say "use `a" why?` here" now', ['"use `a" why?` here"']),
+        ("See [the `a[0] why?` entry](b) now", ["[the `a[0] why?` entry](b)"]),
+        ("A \\` and `why?` now", ["\\`", "`why?`"]),
+        ("«`a`\\(", ["«`a`\\("]),
+    ],
+)
+def test_code_binds_tighter_than_links_and_quotations(line, masked):
+    assert [line[start:end] for _, start, end in inline_spans(line)] == masked
 
 
 @pytest.mark.parametrize("emoji", ["🇳🇴", "👍🏽", "🏽"])

@@ -1,13 +1,17 @@
 """The model-free step of repair. A whole reply is a stream of one chunk, so the two cannot disagree."""
 
+import re
+from dataclasses import replace
+
 from demeanor._check.clauses import without, without_emoji
 from demeanor._check.finders import Finding
 from demeanor._check.judge import Judge
 from demeanor._check.lens import Lens
-from demeanor._text.markdown import Kind, Piece, Scanner, opens_in_reasoning
+from demeanor._text.markdown import Kind, Piece, Scanner, opens_in_reasoning, scan
 
 # Each pass removes something from one sentence. One that still has filler after these is left as it came.
 _MOST_PASSES = 12
+_UNENDED = re.compile(r"[\w`\]%][*_)\"”’']{0,4}$")
 
 
 def cut(reply: str, lens: Lens) -> str:
@@ -69,14 +73,15 @@ class Cutter:
         self._question = (gap, piece) if rule_kind == "questions" else None
         self._gap_before_cut, self._gap = gap, []
 
-    def _trim(self, piece: Piece, spare: str = "") -> tuple[str, str]:
+    def _trim(self, piece: Piece, spare: str = "", passes: int = _MOST_PASSES) -> tuple[str, str]:
         """The sentence less its filler, and the kind of the last rule that cut."""
         text, kind = piece.text, ""
-        for _ in range(_MOST_PASSES):
+        for left in reversed(range(passes)):
             found = self._judge.violations(self._lens.view(text), piece.listed) if text else []
             cuttable = [each for each in found if each.cuttable and each.rule["kind"] != spare]
             if not cuttable:
-                return text, kind
+                shrunk = 0 < len(text) < len(piece.text)
+                return self._reread(text, piece, spare, left) if shrunk else text, kind
             finding = min(cuttable, key=lambda each: (each.rule["kind"] == "questions", each.extent.head))
             kind = finding.rule["kind"]
             alike = [each for each in cuttable if each.rule is finding.rule] if kind in ("emoji", "term") else [finding]
@@ -86,10 +91,23 @@ class Cutter:
                 text = ""
         return piece.text, ""
 
+    def _reread(self, text: str, piece: Piece, spare: str, passes: int) -> str:
+        """A cut can lay bare a list marker or a sentence's end, and with it more filler."""
+        parts = list(scan(text, self._lens.policy.splitter, ()))
+        if len(parts) == 1:
+            return text
+        kept = "".join(
+            self._trim(replace(part, listed=part.listed or piece.listed), spare, passes)[0]
+            if part.kind is Kind.SENTENCE
+            else part.text
+            for part in parts
+        )
+        return kept.strip() if any(map(str.isalnum, kept)) else ""
+
     def _keep_sentence(self, text: str, piece: Piece) -> None:
         self._judge.accept(self._lens.view(text), piece.listed)
         self._keep(text, substance=any(map(str.isalnum, text)))
-        self._full_stop = "." if text[-1].isalnum() and not piece.text[-1].isalnum() else ""
+        self._full_stop = "." if text[-1] != piece.text[-1] and _UNENDED.search(text) else ""
 
     def _keep(self, text: str, *, substance: bool) -> None:
         gap = self._closed_gap()

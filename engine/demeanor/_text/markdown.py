@@ -20,7 +20,7 @@ _NEWLINE = re.compile(r"[\r\n]")
 _MAY_END = re.compile(r"[.!?…。！？\r\n]")
 _LAST_FEW = 8
 _FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})|(\$\$)(?!.*\$\$)")
-_MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|(#{2,6}))[ \t]+")
+_MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|(?P<heading>#{2,6}))(?P<space>[ \t]+)")
 _UNDECIDED = re.compile(r"(?:[-*+•]|\d{1,3}[.)]?|#{1,6})[ \t]*$|[`~$/]{1,2}$|(?:```|~~~|\$\$)")
 _RULE = re.compile(r"(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
 _RAW_LINE = re.compile(r"[>|#]|//|/\*|\$ |\[\^?\w+\]:")
@@ -79,6 +79,7 @@ class Scanner:
         self._step: Callable[[], Piece | None] = self._reasoning if in_reasoning and tags else self._prose
         self._indent: int | None = 0  # None once the line has content
         self._listed = False
+        self._in_list = False  # where an indented bullet is a nested list, and not code
         self._after_code = False
         self._fence = ""
         self._line = ""  # the start of the current line of a verbatim block
@@ -107,7 +108,7 @@ class Scanner:
         if last_break >= 0:
             self._indent, self._listed = 0, False
         if self._indent is not None:
-            self._indent += len(piece.text[last_break + 1 :].replace("\t", "    "))
+            self._indent += _width(piece.text[last_break + 1 :])
         return piece
 
     def _prose(self) -> Piece | None:
@@ -120,20 +121,25 @@ class Scanner:
         whole = bool(newline) or self._final or overlong
         if not whole and (_UNDECIDED.match(line) or any(opener.startswith(line) for opener in self._openers)):
             return None
+        if self._indent == 0:
+            self._in_list = False
         if line.startswith(self._openers):
             self._closers = [closer for opener, closer in self._tags if line.startswith(opener)]
             return self._enter(self._reasoning)
-        if fence := _FENCE.match(line):
-            self._fence, self._line, self._opening_line = fence[1] or fence[2] or fence[3], "", True
-            self._fence_indent = self._indent
+        if self._opens_fence(line, self._indent):
+            self._line, self._opening_line = "", True
             return self._enter(self._fenced)
         if whole and self._indent == 0 and _RULE.match(line):
             self._indent, self._after_code = None, False
             return self._take(Kind.MARKER, at + len(line))
-        if marker := _MARKER.match(line):
+        indented = (self._indent or 0) >= (1 if self._after_code else 4)
+        if (self._in_list or not indented) and (marker := _MARKER.match(line)):
+            self._in_list = self._in_list or not marker["heading"]
+            if _width(marker["space"]) > 4:  # the item opens with indented code
+                return self._enter(self._rest_of_line)
             self._indent, self._listed, self._after_code = None, True, False
             return self._take(Kind.MARKER, at + marker.end())
-        if _RAW_LINE.match(line) or (self._indent or 0) >= (1 if self._after_code else 4):
+        if indented or _RAW_LINE.match(line):
             return self._enter(self._rest_of_line)
         return self._sentence(line, whole, overlong)
 
@@ -145,7 +151,7 @@ class Scanner:
         sentence = line[:end].rstrip()
         spans = inline_spans(sentence)
         if end is None and spans and spans[-1][:2] == ("quote", 0) and _unclosed(sentence):
-            self._fence, self._line, self._opening_line = "", "", True
+            self._line, self._opening_line = "", True
             return self._enter(self._quoted)
         outside = blank(sentence, [span[1:] for span in spans], "_") if spans else sentence
         if (end is None and overlong) or _is_code(outside):
@@ -164,16 +170,28 @@ class Scanner:
             return self._prose()
         return self._take(Kind.VERBATIM, newline.start() if newline else len(self._text))
 
+    def _opens_fence(self, line: str, indent: int | None) -> bool:
+        if fence := _FENCE.match(line):
+            self._fence = fence[1] or fence[2] or fence[3]
+            self._fence_indent = 0 if indent and indent < 4 and not self._in_list else indent
+        return bool(fence)
+
     def _fenced(self) -> Piece | None:
         return self._block(self._closes_fence)
 
     def _closes_fence(self, line: str) -> bool:
-        marks, indent = line.strip(), len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
-        nested = self._fence_indent is not None and indent >= self._fence_indent + 4
+        marks = line.strip(" \t")
+        nested = self._fence_indent is not None and _indent(line) >= self._fence_indent + 4
         return marks.startswith(self._fence) and not marks.strip(self._fence[0]) and not nested
 
     def _quoted(self) -> Piece | None:
-        return self._block(lambda line: '"' in line or "”" in line)
+        return self._block(self._closes_quotation)
+
+    def _closes_quotation(self, line: str) -> bool:
+        if self._opens_fence(line.lstrip(), _indent(line)):  # or a string in the code would close it
+            self._step = self._fenced
+            return False
+        return '"' in line or "”" in line
 
     def _block(self, closes: Callable[[str], bool]) -> Piece | None:
         """Lines flow as they come, up to and with the line that closes the block."""
@@ -199,6 +217,14 @@ class Scanner:
             tails = range(max(at, end - max(map(len, self._closers))), end)
             end = next((tail for tail in tails if any(each.startswith(text[tail:]) for each in self._closers)), end)
         return self._take(Kind.REASONING, end) if end > at else None
+
+
+def _width(space: str) -> int:
+    return len(space.replace("\t", "    "))
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
 
 
 def _is_code(line: str) -> bool:

@@ -20,12 +20,27 @@ _JOINED = f"(?:\u200d[\u2600-\u2bff\U0001f000-\U0001faff]{_MODIFIERS})*"
 _EMOJI = f"(?>[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}{_MODIFIERS}{_JOINED})"
 EMOJI = re.compile(_EMOJI)
 
+
+def _code(name: str) -> str:
+    """A code span, or an escape that opens none. Each use in a pattern needs a group name of its own."""
+    return rf"(?P<{name}>`++).*?(?:(?<!`)(?P={name})(?!`)|$)|\\[\\`]"
+
+
+def _until(closers: str, name: str) -> str:
+    """Code binds tightest, so a closer inside it closes nothing."""
+    return rf"(?>(?:[^{closers}`\\]+|{_code(name)}|\\)*)"  # with *+ instead, a group inside can crash `re`
+
+
 # An opener that is never closed runs to the end of the line: in a stream, its closer may still be coming.
-_INLINE = (
-    r"(?P<code>(?P<ticks>`+)(?!`).*?(?:(?<!`)(?P=ticks)(?!`)|$)|\\\(.*?(?:\\\)|$))"
-    r"|(?P<link>\[[^\[\]]*(?:\](?:\([^)\s]*\)?)?|$)|(?:https?://|www\.)\S*[^\s.,;:!?)*\"”]|\b[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)"
-    r"|(?P<quote>(?<![\w\"])\"(?=\S)[^\"]*(?:\"|$)|“[^”]*(?:”|$)|«[^»]*(?:»|$)"
-    r"|(?<![^\s(*])['‘](?!(?:em|til|cause)\b)(?=[^\W\d]).*?(?:['’](?!\w)|$))"
+_INLINE = "".join(
+    [
+        rf"(?P<code>{_code('ticks')}|\\\((?>{_code('math')}|.)*?(?:\\\)|$))",
+        r"|(?P<link>\[" + _until(r"\[\]", "label") + r"(?:\](?:\([^)\s`]*\)?)?|$)",
+        r"|(?:https?://|www\.)[^\s`\\]*[^\s`\\.,;:!?)*\"”]|\b[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)",
+        r'|(?P<quote>(?<![\w"])"(?=\S)' + _until('"', "straight") + '"?',
+        rf"|“{_until('”', 'curly')}”?|«{_until('»', 'angled')}»?",
+        rf"|(?<![^\s(*])['‘](?!(?:em|til|cause)\b)(?=[^\W\d])(?>{_code('single')}|.)*?(?:['’](?!\w)|$))",
+    ]
 )
 _INLINE_SPAN = re.compile(_INLINE)
 # One class of characters, and then which it was: the regex engine finds that far faster than a list of alternatives.
@@ -59,7 +74,8 @@ class Splitter:
             if token["stop"]:
                 ends = not self._abbreviated(line, start, token)
             elif token["emoji"]:
-                ends = token.start() > start and fold(token["next"] or "") in self.starters
+                in_clause = line[max(start, token.start() - 2) : token.start()].rstrip().endswith((",", ";", ":"))
+                ends = token.start() > start and not in_clause and fold(token["next"] or "") in self.starters
             else:
                 followed_by_space = line[token.end() : token.end() + 1].isspace()
                 ends = bool(token["quote"]) and token[0][-2:-1] in (".", "!", "?") and followed_by_space

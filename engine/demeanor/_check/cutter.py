@@ -1,7 +1,6 @@
 """The model-free step of repair. A whole reply is a stream of one chunk, so the two cannot disagree."""
 
 import re
-from dataclasses import replace
 
 from demeanor._check.clauses import without, without_emoji
 from demeanor._check.finders import Finding
@@ -97,7 +96,7 @@ class Cutter:
         if len(parts) == 1:
             return text
         kept = "".join(
-            self._trim(replace(part, listed=part.listed or piece.listed), spare, passes)[0]
+            self._trim(part._replace(listed=part.listed or piece.listed), spare, passes)[0]
             if part.kind is Kind.SENTENCE
             else part.text
             for part in parts

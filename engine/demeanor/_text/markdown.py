@@ -6,8 +6,8 @@ A CommonMark parser cannot serve here: it needs the whole text, gives no offsets
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from demeanor._text.fold import blank
 from demeanor._text.sentences import Splitter, inline_spans, skip_space
@@ -40,8 +40,7 @@ class Kind(Enum):
     REASONING = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):  # made twice for each sentence, in half the time of a frozen dataclass
     """A stretch of the reply. The pieces of a reply, joined, are the reply."""
 
     kind: Kind
@@ -104,6 +103,8 @@ class Scanner:
 
     def _space(self, end: int) -> Piece:
         piece = self._take(Kind.SPACE, end)
+        if piece.text == " " and self._indent is None:
+            return piece
         last_break = max(piece.text.rfind("\n"), piece.text.rfind("\r"))
         if last_break >= 0:
             self._indent, self._listed = 0, False
@@ -126,13 +127,15 @@ class Scanner:
         if line.startswith(self._openers):
             self._closers = [closer for opener, closer in self._tags if line.startswith(opener)]
             return self._enter(self._reasoning)
+        indented = (self._indent or 0) >= (1 if self._after_code else 4)
+        if line[0].isalpha() and not indented:  # no markup opens with a letter
+            return self._sentence(line, whole, overlong)
         if self._opens_fence(line, self._indent):
             self._line, self._opening_line = "", True
             return self._enter(self._fenced)
         if whole and self._indent == 0 and _RULE.match(line):
             self._indent, self._after_code = None, False
             return self._take(Kind.MARKER, at + len(line))
-        indented = (self._indent or 0) >= (1 if self._after_code else 4)
         if (self._in_list or not indented) and (marker := _MARKER.match(line)):
             self._in_list = self._in_list or not marker["heading"]
             if _width(marker["space"]) > 4:  # the item opens with indented code
@@ -231,7 +234,7 @@ def _is_code(line: str) -> bool:
     return bool(
         line.endswith((";", "{", "}"))
         or _CODE_START.match(line)
-        or any(map(line.__contains__, _CODE_MARKS))
+        or (("=" in line or "|" in line or "&" in line) and any(mark in line for mark in _CODE_MARKS))
         or (line.endswith("):") and _CALL.search(line))
     )
 

@@ -36,24 +36,27 @@ _INLINE = "".join(
     [
         rf"(?P<code>{_code('ticks')}|\\\((?>{_code('math')}|.)*?(?:\\\)|$))",
         r"|(?P<link>\[" + _until(r"\[\]", "label") + r"(?:\](?:\([^)\s`]*\)?)?|$)",
-        r"|(?:https?://|www\.)[^\s`\\]*[^\s`\\.,;:!?)*\"”]|\b[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)",
+        r"|(?:https?://|www\.)[^\s`\\]*[^\s`\\.,;:!?)*\"”]|\b[\w.+-]{1,64}+@[\w-]+\.[\w.-]*\w)",
         r'|(?P<quote>(?<![\w"])"(?=\S)' + _until('"', "straight") + '"?',
         rf"|“{_until('”', 'curly')}”?|«{_until('»', 'angled')}»?",
         rf"|(?<![^\s(*])['‘](?!(?:em|til|cause)\b)(?=[^\W\d])(?>{_code('single')}|.)*?(?:['’](?!\w)|$))",
     ]
 )
-_INLINE_SPAN = re.compile(_INLINE)
+# Most places are a space or the inside of a word, where only a URL can start. One test spares trying each token there.
+_MAY_START = r"(?! |\B[a-gi-vx-z])"
+_INLINE_SPAN = re.compile(f"{_MAY_START}(?:{_INLINE})")
 # One class of characters, and then which it was: the regex engine finds that far faster than a list of alternatives.
 _OPENERS, _OPENS = r"`\\\[@\"“«‘:.'", r"(?<![:.'!?])|(?<=:)//|(?<=www\.)|(?<=')(?<!\w')"
 _MAY_HAVE_INLINE = re.compile(rf"[{_OPENERS}](?:{_OPENS})")
 # The first plain stop, or else the first sign of an emoji, a quotation, a link or code.
 _FIRST_MARK = re.compile(rf"[{_OPENERS}!?…-\U0010ffff](?:{_OPENS}|(?P<plain>(?<=[^\s.!?][.!?])[.!?]*[)*_]*(?=\s)))")
 _STOP = rf"(?P<stop>(?<=[^\s.!?…])(?:[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|(?<![。！？])[。！？]+(?=[^。！？])))"
-_TOKEN = re.compile(rf"{_INLINE}|{_STOP}|(?P<emoji>(?:{_EMOJI})+(?:(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))?)")
+_EMOJI_ROW = rf"(?P<emoji>(?:{_EMOJI})+(?:(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))?)"
+_TOKEN = re.compile(f"{_MAY_START}(?:{_INLINE}|{_STOP}|{_EMOJI_ROW})")
 _LINE = re.compile(r"[^\r\n]+")
 _SPACE = re.compile(r"\s*")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
-_LAST_WORD = re.compile(r"[\w.]*$")
+_WORD = re.compile(r"[\w.]*")
 
 
 @dataclass(frozen=True)
@@ -95,12 +98,15 @@ class Splitter:
     def _abbreviated(self, line: str, start: int, stop: re.Match[str]) -> bool:
         if stop[0] != ".":
             return False
-        before = _LAST_WORD.search(line, max(start, stop.start() - 12), stop.start())
-        word = before[0] if before else ""
+        at = stop.start()
+        backwards = _WORD.match(line[max(start, at - 12) : at][::-1])
+        word = backwards[0][::-1] if backwards else ""
         if word.lower() in self.abbreviations:
             return True
+        if "." not in word or not _DOTTED.fullmatch(word):
+            return False
         following = skip_space(line, stop.end())
-        return bool(_DOTTED.fullmatch(word)) and not line[following : following + 1].isupper()
+        return not line[following : following + 1].isupper()
 
 
 def skip_space(text: str, start: int) -> int:

@@ -125,7 +125,14 @@ def test_a_check_batch_exits_with_its_worst_line(cli):
         ("score --batch absent.jsonl", "cannot read absent.jsonl"),
         ("check hi", "--turn TEXT or --contract FILE"),
         ("check - --turn -", "only one input"),
-        ("scroe hi", "No such command"),
+        ("scroe hi", "did you mean 'score'?"),
+        ("policy shw", "did you mean 'show'?"),
+        ("report --recent 3 --model m", "apply only to the summary"),
+        ("report an-id --csv -", "only one of"),
+        ("report --csv - --json", "either --csv or --json"),
+        ("agent show ada --history --persona hi", "either --history or --persona"),
+        ("user set ana humor", "write NAME=VALUE"),
+        ("user set ana humor=nan", "from 0 to 1"),
     ],
 )
 def test_misuse_exits_2(cli, words, message):

@@ -3,6 +3,7 @@
 import shlex
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -162,3 +163,31 @@ def test_a_refused_edit_is_kept(cli, editor, tmp_path):
     assert result.exit_code == 2
     assert "did you mean 'focused'?" in result.stderr and str(kept) in result.stderr
     assert "default: focussed" in kept.read_text()
+
+
+def test_a_refused_draft_edit_names_the_command_that_puts_it_in_the_draft(cli, editor):
+    editor("default: neutral", "default: focussed")
+    advice = shlex.split(cli("policy", "edit", "brain_config", "--draft").stderr.rpartition("run: ")[2])
+    kept = Path(advice[-2])
+    kept.write_text(kept.read_text().replace("focussed", "focused"))
+    assert advice[:2] == ["demeanor", "--db"] and cli(*advice[3:]).exit_code == 0
+    assert len(cli.json("policy", "draft")["changes"]) == 1
+    assert cli.json("policy", "show", "conversation_posture_profiles.default") == "neutral"
+
+
+@pytest.mark.parametrize(("program", "status"), [("true", 0), ("false", 2)])
+def test_an_editor_that_saves_nothing_or_fails_changes_nothing(cli, sql, monkeypatch, program, status):
+    monkeypatch.setenv("VISUAL", program)
+    result = cli("policy", "edit", "signal")
+    assert (result.exit_code, "othing was changed" in result.output) == (status, True)
+    assert sql("SELECT count(*) FROM policy_change") == [(0,)]
+
+
+def test_edits_report_in_json(cli, sql):
+    first = revision(cli)
+    assert cli.json("policy", "set", *WARMTH, "0.31") == {"revision": revision(cli), "rejected": []}
+    assert cli.json("policy", "rollback") == {"revision": first, "rejected": []}
+    sql(BAD_PATTERN)
+    imported = cli.json("policy", "import", "-", "--merge", input="signal_phrase: {grief: [gone west]}")
+    assert [each["table"] for each in imported.pop("rejected")] == ["signal_pattern"]
+    assert imported == {"revision": first, "added": 1, "changed": 0, "removed": 0}

@@ -11,7 +11,7 @@ from demeanor._cli.terminal import json_option, open_engine, print_json, say
 @click.argument("target", metavar="URL|PATH")
 @json_option
 def copy(target: str, as_json: bool) -> None:
-    """Copy the whole SQLite database into an empty one, such as PostgreSQL."""
+    """Copy a whole SQLite database. The target, such as PostgreSQL, must be empty."""
     from demeanor._store.copy import copy_database
     from demeanor._store.schema import connect
 

@@ -13,7 +13,8 @@ from served import OLLAMA_WHOLE, OPENAI_WHOLE, PATIENCE, WAYS, eventually, user
 
 from demeanor import InputError
 from demeanor._brain.address import Address
-from demeanor._server.settings import LONGEST_TEXT, MOST_MESSAGES, Keys, Settings
+from demeanor._messages import LONGEST_TEXT, MOST_MESSAGES
+from demeanor._server.settings import Keys, Settings
 
 KEYS = {"client_keys": "family:c1,c2", "admin_keys": "a1"}
 

@@ -268,3 +268,15 @@ def test_json_may_be_as_deep_as_the_limit():
 def test_an_unset_shell_variable_is_no_file(cli):
     for command in (["score", "hi", "--history"], ["score", "--batch"], ["policy", "import"], ["test"]):
         assert cli(*command, "").stderr == "Error: a file's name is empty\n"
+
+
+def test_the_bus_reads_utf16(cli):
+    result = cli("bus", input='{"a": 1}\r\n\r\n{oops\r\n'.encode("utf-16"))
+    assert [line[:7] for line in result.stderr.splitlines()] == ["line 1:", "line 3:"]
+    assert "metadata is missing" in result.stderr
+
+
+def test_a_piped_chat_reads_utf16(cli, upstream):
+    cli("chat", "--upstream", upstream.url, "--model", "m", input="olé\r\n/quit\r\nno".encode("utf-16"))
+    [(*_, body)] = upstream.calls
+    assert json.loads(body)["messages"][-1]["content"].startswith("olé")

@@ -155,3 +155,8 @@ def test_any_text_survives_export_and_import(text):
         "regression_case": [{"key": text, "body": {"text": text, "preferences": {"humor": 1e-7}}}],
     }
     assert rows(to_yaml(exported)) == exported
+
+
+def test_a_reference_finds_its_row_in_any_case(cli, engine):
+    assert cli("policy", "import", "-", "--merge", input='signal_phrase: {" Grief ": [lost my nan]}').exit_code == 0
+    assert {"signal": "grief", "phrase": "lost my nan", "weight": 0.9} in engine.policy.rows("signal_phrase")

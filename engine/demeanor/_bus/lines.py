@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 from demeanor._bus.envelope import Json
 from demeanor._bus.worker import TICK_SECONDS, Worker
-from demeanor._errors import DemeanorError
+from demeanor._errors import DemeanorError, InputError
 from demeanor._files.json_ import parse_json
+from demeanor._files.text import lines_in
 
 _READ_AHEAD = 64
 
@@ -26,7 +27,10 @@ def run_lines(worker: Worker, source: BinaryIO, write: Callable[[str], None], re
     sound, ticked = True, time.monotonic()
     for number, line in _lines(source):
         try:
-            if line.strip():
+            if isinstance(line, InputError):
+                sound = False
+                report(str(line))
+            elif line:
                 send(worker.handle(parse_json(line, "the message")))
         except DemeanorError as error:
             sound = False
@@ -38,13 +42,13 @@ def run_lines(worker: Worker, source: BinaryIO, write: Callable[[str], None], re
     return sound
 
 
-def _lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
+def _lines(source: BinaryIO) -> Iterator[tuple[int, str | InputError]]:
     """A blank line stands for each quiet moment, in which check-ins can fall due."""
-    lines: queue.Queue[tuple[int, bytes] | None] = queue.Queue(_READ_AHEAD)
+    lines: queue.Queue[tuple[int, str | InputError] | None] = queue.Queue(_READ_AHEAD)
 
     def read() -> None:
         try:
-            for item in enumerate(source, 1):
+            for item in lines_in(source):
                 lines.put(item)
         finally:
             lines.put(None)
@@ -56,4 +60,4 @@ def _lines(source: BinaryIO) -> Iterator[tuple[int, bytes]]:
                 return
             yield item
         except queue.Empty:
-            yield 0, b""
+            yield 0, ""

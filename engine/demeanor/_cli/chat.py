@@ -1,6 +1,7 @@
 """`demeanor chat`: the Brain in a terminal."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -38,11 +39,12 @@ def chat(upstream: str, model: str | None, user: str | None, agent: str | None, 
             import readline  # noqa: F401  (it gives input() line editing)
         notify(f"Talking to {brain._model}. Ctrl-C stops a reply, and Ctrl-D ends the chat.\n")
     messages = [{"role": "system", "content": system}] if system else []
+    turns = iter(_typed_turn, None) if interactive else _piped_turns()
     failed = False
     while True:
         try:
-            text = _next_turn(interactive)
-            if text is None:
+            text = next(turns, "/quit")
+            if text in ("/quit", "/exit", "/bye"):
                 break
             turn = {"role": "user", "content": text}
             reply = _print_stream(brain.stream([*messages, turn], user=user, agent=agent))
@@ -58,18 +60,26 @@ def chat(upstream: str, model: str | None, user: str | None, agent: str | None, 
     sys.exit(2 if failed and not interactive else 0)
 
 
-def _next_turn(interactive: bool) -> str | None:
+def _typed_turn() -> str | None:
     text = ""
     while not text:
         try:
-            text = input("you> " if interactive else "").strip()
+            text = input("you> ").strip()
         except EOFError:
-            if interactive:
-                click.echo()
+            click.echo()
             return None
         except UnicodeDecodeError as error:
             raise InputError("the turn is not valid UTF-8") from error
-    return None if text in ("/quit", "/exit", "/bye") else text
+    return text
+
+
+def _piped_turns() -> Iterator[str]:
+    from demeanor._files.text import read_lines
+
+    for _, line in read_lines("-"):
+        if isinstance(line, InputError):
+            raise line
+        yield line.strip()
 
 
 def _print_stream(stream: "Stream") -> "Reply":

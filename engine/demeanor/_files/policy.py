@@ -45,6 +45,17 @@ def rows_from(documents: Iterable[tuple[str, str]]) -> Rows:
     return rows
 
 
+def with_known_names(tables: Rows, rows: Rows) -> Rows:
+    """The tables of a file, with each reference spelled as the file or the present rows spell what it names."""
+    keys = {name: {str(row.get("key")) for row in (*tables.get(name, ()), *rows.get(name, ()))} for name in TABLES}
+
+    def resolved(table: Table, row: Row) -> Row:
+        references = (each for each in table.columns.values() if each.refers)
+        return row | {each.name: spelled(row[each.name], keys[str(each.refers)]) for each in references}
+
+    return {name: [resolved(TABLES[name], row) for row in given] for name, given in tables.items()}
+
+
 def _rows(table: Table, node: Any, known: Row, name: str, line: int) -> Iterator[Row]:
     """`known` has the key columns that the nesting above has given."""
     left = table.key_names[len(known) :]

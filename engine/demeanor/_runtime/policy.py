@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from demeanor._errors import ConflictError, InputError, PolicyError, Problem
-from demeanor._files.policy import read_rows, to_yaml
+from demeanor._files.policy import read_rows, to_yaml, with_known_names
 from demeanor._policy.edits import delete_row, put_row, put_setting, teach
 from demeanor._policy.lint import lint
 from demeanor._policy.rows import Change, Rows, Snapshot, changed, changes_between, in_order, indexed, label
@@ -140,7 +140,7 @@ class PolicyEditor(RowEditor):
 
 
 def _imported(rows: Rows, tables: Rows, *, merge: bool) -> Rows:
-    result = dict(rows)
+    result, tables = dict(rows), with_known_names(tables, rows)
     for name, given in tables.items():
         named = indexed(tables, name)
         result[name] = given + [row for key, row in indexed(rows, name).items() if merge and key not in named]

@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 from demeanor._brain.address import Address
 from demeanor._errors import InputError
 
-MOST_MESSAGES = 20_000
-LONGEST_TEXT = 4_000_000
-
 
 @dataclass(frozen=True)
 class Keys:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from demeanor._engine import Engine
-from demeanor._files.policy import default_rows, read_rows
+from demeanor._files.policy import default_rows, read_rows, with_known_names
 from demeanor._policy.rows import Change, Rows, Snapshot, changes_between, in_order, indexed
 from demeanor._policy.tables import TABLES
 
@@ -16,7 +16,7 @@ def upgrade(
     """Where both sides changed the same value, the admin's stays and is listed. `path` stands in for the default."""
     store = engine._live.store
     base = store.snapshot(store.state().seed_revision)
-    newer = Snapshot.of({**base.rows, **read_rows(path)} if path else default_rows())
+    newer = Snapshot.of({**base.rows, **with_known_names(read_rows(path), base.rows)} if path else default_rows())
     result: dict[str, Any] = {}
 
     def plan(rows: Rows) -> list[Change]:

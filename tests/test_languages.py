@@ -44,3 +44,11 @@ def test_a_language_is_added_by_rows(engine, sql):
     sql("INSERT INTO signal_phrase (signal, phrase) VALUES ('grief', 'gick bort')")
     contract = engine.score("Min mamma gick bort igår")
     assert (contract.context["language"], contract.high_stakes) == ("sv", "grief")
+
+
+def test_a_contracts_language_is_read_in_any_case(default_engine):
+    def passes(language):
+        contract = {"rules": {"advice": {"max": 0}}, "posture": "listening", "context": {"language": language}}
+        return default_engine.check(contract, "Maybe a short walk each morning would do you good.").passed
+
+    assert [passes(language) for language in ("en", " EN ", "de")] == [False, False, True]

@@ -31,7 +31,7 @@ class Lens:
                 raise InputError(f"the contract's rule {shown(name)} is unknown; {suggest(name, checks)}")
         self.rules = [known[name] for name in contract.rules] if self.policy.enabled else []
         language = contract.context.get("language")
-        covered = language is None or language in self.policy.covered_languages
+        covered = language is None or str(language).strip().lower() in map(str.lower, self.policy.covered_languages)
         self.family = revision.families.get(STYLE) if covered else None
         self.thorough = contract.posture in self.settings["encoder_postures"]
         self._views: dict[str, View] = {}

@@ -87,6 +87,8 @@ def _names_in_source():
 
 
 def _properties(path, node):
+    for part in node.get("allOf", ()):
+        yield from _properties(path, part)
     for name, child in node.get("properties", {}).items():
         yield f"{path}.{name}"
         yield from _properties(f"{path}.{name}", child)
@@ -95,8 +97,9 @@ def _properties(path, node):
 def _documents():
     for name in ("contract", "case"):
         yield from _properties(f"json {name}", schema(name))
-    for name, node in schema("api").items():
+    for name, node in schema("api")["schemas"].items():
         yield from _properties(f"json {name}", node)
+    yield from (f"header {name.lower()}" for name in schema("api")["headers"])
     yield from (f"bus {each.name}" for each in (files("demeanor") / "schemas" / "bus").iterdir())
 
 

@@ -22,7 +22,7 @@ demo: setup
 
 # The suite runs on a database of its own, so that it tests the default policy and not your edits.
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && $(BIN)/demeanor --db "$$folder/suite.db" test
 
 lint: .venv/installed-dev

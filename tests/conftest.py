@@ -44,7 +44,7 @@ def seeded(tmp_path_factory, pytestconfig):
                 connection.execute("ATTACH ? AS last_run", [str(last_run)])
                 connection.execute("INSERT INTO vector_cache SELECT * FROM last_run.vector_cache")
         assert engine.score("hello").encoder, "the tests need the default encoder"
-    shutil.copy(path, last_run)
+    shutil.copy(path, last_run.with_suffix(f".{os.getpid()}")).replace(last_run)  # another worker may be reading it
     return path
 
 

@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from demeanor import DemeanorError, Engine
-from demeanor._runtime.encoder import _on_disk, load_encoder
+from demeanor._runtime.encoder import load_encoder
+from demeanor._runtime.encoder_files import _on_disk
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 GRIEF = "my dog died this morning"
@@ -25,6 +26,10 @@ def closed_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))  # held but not listening, so a connection is refused
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+def loaded(*layers):
+    return load_encoder(DEFAULT, _on_disk(DEFAULT), 96, layers)
 
 
 def test_with_no_network_and_no_encoder_it_scores_and_says_so(db, few_examples, closed_port, process, tmp_path):
@@ -72,7 +77,7 @@ def test_a_broken_encoder_is_a_notice_unless_it_is_required(db, few_examples, tm
 
 
 def test_a_long_text_is_read_at_both_ends(seeded):
-    encode, middle = load_encoder(DEFAULT, 96).encode, " and so on" * 2000
+    encode, middle = loaded().encode, " and so on" * 2000
     vector = encode(f"cats{middle} dogs")
     assert vector @ vector == pytest.approx(1)
     assert (vector == encode(f"cats{middle}{middle} dogs")).all()
@@ -81,9 +86,19 @@ def test_a_long_text_is_read_at_both_ends(seeded):
 
 
 def test_inner_layers_change_the_vector_and_unknown_ones_are_skipped():
-    plain = load_encoder(DEFAULT, 96)
-    inner = load_encoder(DEFAULT, 96, ("/encoder/layer.3/output/LayerNorm/Add_1_output_0",))
-    unknown = load_encoder(DEFAULT, 96, ("no such tensor " * 20,))
+    plain = loaded()
+    inner = loaded("/encoder/layer.3/output/LayerNorm/Add_1_output_0")
+    unknown = loaded("no such tensor " * 20)
     assert unknown.identity == plain.identity != inner.identity
     assert (unknown.encode("good morning") == plain.encode("good morning")).all()
     assert 0.5 < inner.encode("good morning") @ plain.encode("good morning") < 0.99
+
+
+def test_slow_work_reports_its_progress(tmp_path, monkeypatch):
+    monkeypatch.setenv("DEMEANOR_ENCODER", "none")
+    calls = []
+    with Engine(tmp_path / "new.db", progress=lambda *call: calls.append(call)) as engine:
+        engine.score("hello")
+    begun = [label for label, done, _ in calls if done == 0]
+    assert begun == [label for label, done, total in calls if done == total]
+    assert begun == ["Writing the default policy", "Fitting detectors"]

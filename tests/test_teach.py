@@ -27,7 +27,7 @@ def small(sql, monkeypatch):
     sql("DELETE FROM signal_example WHERE length(text) > 25")
     body = json.dumps({"text": SENTENCE, "expect": {"not_posture": "supportive"}})
     sql("INSERT INTO regression_case (key, body) VALUES ('shelf', ?)", body)
-    monkeypatch.setattr(cases, "yaml_files", lambda folder: [])
+    monkeypatch.setattr(cases, "packaged_texts", lambda package: [])
 
 
 def test_a_new_signal_from_ten_examples_and_a_vote_in_plain_sql(engine, sql):

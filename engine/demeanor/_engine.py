@@ -49,9 +49,9 @@ class Engine:
         progress: Progress | None = None,
     ) -> None:
         self._db = connect(db)
-        store = PolicyStore(self._db)
-        migrate(self._db, lambda: store.seed(_default_policy()))
-        self._live = Live(store, Compiler(Caches(self._db), progress, require_encoder=require_encoder), revision)
+        store, compiler = PolicyStore(self._db), Compiler(Caches(self._db), progress, require_encoder=require_encoder)
+        migrate(self._db, lambda: _seed(store, compiler.progress))
+        self._live = Live(store, compiler, revision)
         self._preferences, self._minds = Preferences(self._db), Minds(self._live)
         self._turns = Turns(self._live, self._preferences, self._minds)
         self._telemetry = Telemetry(TelemetryStore(self._db), self._preferences)
@@ -150,7 +150,12 @@ def _reply(reply: object) -> str:
     return reply
 
 
-def _default_policy() -> Snapshot:
+def _seed(store: PolicyStore, progress: Progress) -> None:
     from demeanor._files.policy import default_rows
 
-    return Snapshot.of(default_rows())
+    label = "Writing the default policy"
+    progress(label, 0, 2)
+    snapshot = Snapshot.of(default_rows())
+    progress(label, 1, 2)
+    store.seed(snapshot)
+    progress(label, 2, 2)

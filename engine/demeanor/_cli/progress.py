@@ -35,7 +35,7 @@ class ProgressBar:
             self._bar.add_task(label, total=total)
             self._bar.start()
         else:
-            click.echo(f"{label} ({total:,})...", err=True)
+            click.echo(f"{label}...", err=True)
 
     def close(self) -> None:
         if self._bar:

@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from zipfile import BadZipFile
 
 import numpy as np
@@ -13,7 +14,8 @@ from demeanor._errors import StorageError
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot, digest, serialized
 from demeanor._policy.schemas import absent_settings, schema
-from demeanor._runtime.encoder import Encoder, EncoderMissingError, load_encoder
+from demeanor._runtime.encoder import Encoder, load_encoder
+from demeanor._runtime.encoder_files import EncoderMissingError, encoder_folder
 from demeanor._signals.detector import Detector
 from demeanor._signals.families import Family, Revision, training_sets
 from demeanor._signals.features import Floats
@@ -35,7 +37,7 @@ class Compiler:
         self.progress: Progress = progress or (lambda label, done, total: None)
         self.threads = min(_MOST_THREADS, os.cpu_count() or 1)
         self._families: dict[str, Family] = {}  # those of the last revision, by key
-        self._missing: dict[str, EncoderMissingError] = {}
+        self._missing: set[str] = set()
         self._lock = threading.Lock()
 
     def compile(self, snapshot: Snapshot) -> Revision:
@@ -72,12 +74,15 @@ class Compiler:
             if self._require_encoder:
                 raise EncoderMissingError("the encoder is required, but its setting is `none`")
             return None
+        if name in self._missing:
+            return None
         try:
-            return None if name in self._missing else load_encoder(name, settings["tokens"], tuple(settings["layers"]))
+            folder = encoder_folder(name, partial(self.progress, "Fetching the encoder"))
+            return load_encoder(name, folder, settings["tokens"], tuple(settings["layers"]))
         except EncoderMissingError as error:
             if self._require_encoder:
                 raise
-            self._missing[name] = error
+            self._missing.add(name)
             log.warning(
                 "%s. Going on with phrases, patterns and word features, which read turns less well. Run once with a"
                 " network, or set DEMEANOR_ENCODER to a folder that has the model.",

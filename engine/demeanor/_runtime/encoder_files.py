@@ -1,0 +1,65 @@
+"""Where an encoder's files are: a folder, Hugging Face's cache, or Hugging Face itself."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from demeanor._errors import DemeanorError
+
+MODELS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+TOKENIZER = "tokenizer.json"
+
+_CONNECT_SECONDS = 2
+
+
+class EncoderMissingError(DemeanorError):
+    """The encoder is not on disk and cannot be fetched, or does not load."""
+
+
+def encoder_folder(name: str, progress: Callable[[int, int], None]) -> Path:
+    """No connection is attempted once the files are on disk."""
+    return _on_disk(name) or _download(name, progress)
+
+
+def _complete(folder: Path) -> bool:
+    return (folder / TOKENIZER).is_file() and any((folder / each).is_file() for each in MODELS)
+
+
+def _on_disk(name: str) -> Path | None:
+    """A folder, or Hugging Face's cache, read directly because its client takes longer to import than a decision."""
+    given = Path(name).expanduser()
+    if _complete(given):
+        return given
+    if given.is_dir() or given.is_absolute() or name.startswith("."):
+        raise EncoderMissingError(f"the encoder folder {name} lacks {TOKENIZER} or {MODELS[-1]}")
+    home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    cache = Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
+    snapshots = sorted((cache / f"models--{name.replace('/', '--')}" / "snapshots").glob("*"))
+    return next(filter(_complete, snapshots), None)
+
+
+def _download(name: str, progress: Callable[[int, int], None]) -> Path:
+    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
+        raise EncoderMissingError(f"the encoder {name} is not on disk, and HF_HUB_OFFLINE is set")
+    import httpx
+    from huggingface_hub import hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import EntryNotFoundError
+
+    try:
+        # The hub's client retries for a long time on a machine with no network.
+        httpx.head(hf_hub_url(name, TOKENIZER), timeout=httpx.Timeout(20, connect=_CONNECT_SECONDS))
+        progress(0, 2)
+        folder = Path(hf_hub_download(name, TOKENIZER)).parent
+        progress(1, 2)
+        for model in MODELS:
+            try:
+                hf_hub_download(name, model)
+            except EntryNotFoundError:
+                continue
+            return folder
+    except Exception as error:  # the hub's client raises from several HTTP libraries
+        reason = next(iter(str(error).splitlines()), type(error).__name__)
+        raise EncoderMissingError(f"the encoder {name} is not on disk and could not be fetched ({reason})") from error
+    finally:
+        progress(2, 2)
+    raise EncoderMissingError(f"the encoder {name} has no ONNX file")

@@ -47,12 +47,15 @@ signal_pattern:
   uses_emoji: ["[\\x{1F300}-\\x{1FAFF}\\x{2728}\\x{2764}]"]
 
   style_talk:
+    - "(^|[.!?,] +)(please )?(always|never|stop|quit|don't ever) (\\w+ing|be|give|tell|say|use|call|end|start|explain|show|ask|answer|talk|write|skip|add|include)\\b"
     - "\\b(every|each) (answer|reply|response)\\b"
     - "\\b(always|never|ever|no more|remember that|permission|permanent|indefinitely)\\b[^.?!]*\\b(you|your|me)\\b|\\b(you|your)\\b[^.?!]*\\b(always|never|ever|permission)\\b"
     - "\\b(so (please )?(just )?(give|say|tell|be|keep|use|don't)|my (answers|replies)|to be (greeted|addressed|called|told|spoken)|i \\w+ (better|best) (with|when))\\b"
     - "\\b(your (answers|replies|responses|messages|tone)|you (always|never|keep|tend)|when(ever)? you|(talk|speak|write)\\w* to (me|you)|with me|from you|treat me)\\b"
     - "\\b(from (now|here) on|going forward|in (the )?future|as a rule|in general|by default|your default|whenever|for good|permanently|every time|our (chats|conversations))\\b"
   standing:
+    - "\\byou (talk|write|say|explain|ramble|joke|ask|swear|use) (way |far )?too (much|many)\\b|\\bfrom an? (assistant|ai|bot|chatbot)\\b|\\b(emojis|jokes|puns|questions|swearing|sarcasm|slang) (is|are) (\\w+ )?(unprofessional|childish|annoying|distracting|pointless)\\b"
+    - "\\b(screen ?reader|dyslexi\\w+|adhd|autis\\w+|(second|first|native) language|at all times|in all|from this day|hereafter|next times|no longer|once and for all|rule of thumb|my (preference|style)|not (a fan|big on|keen on)|(getting|gotten|got|gets) old|(sick|tired) of (the|your|all)|(is|are) (always )?(welcome|fine by me|fine with me|lost on me|wasted on me)|around me|for my sake)\\b"
     - "\\w[.!] +(please )?(stop|never|don't ever|no more of) (\\w+ )?(them|those|that|it)\\b"
     - "\\b(always|never|ever|forever|from (now|here|today|this point) on\\w*|(going|moving) forward|in (the )?future|henceforth|default|as a (\\w+ )?rule|in general|generally|usually|permanent\\w*|indefinitely|for good|any ?more|any day|habit|standing|policy|constantly|all the time|across the board)\\b"
     - "\\b((every|each) (time|single|reply|answer|message|response|chat|sentence|line)|all (of )?(your|our|future)|our (chats|conversations|talks)|whenever (you|i|we|there)|any ?time|remember|for future|(keep|bear) (that |this )?in mind|for the record|ground rule|bring (it|them|that) back)\\b"
@@ -62,9 +65,25 @@ signal_pattern:
     - "\\b(makes?|helps?|annoys?|bothers?|confuses?|distracts?|irritates?|offends?|upsets?|suits?|(lost|wasted|works?) on) me\\b"
     - "\\w[.!] +(ever|always|for good|permanently|from now on|(please )?remember (that|this)|that goes for|keep (doing|it up))\\b"
   passing:
+    - "\\b(in|for|on|with) (that one|this one|it this)\\b|\\b(in|on|at) (an? (crossword|film|movie|book|novel|song|card)|tv|parties|my (\\w+ )?(phone|laptop)\\W*$)"
     - "\\b(this (time|once|one|answer|reply|question|message|particular)|for (now|once|the moment|the next|a (sec|second|minute|moment|bit|while|change))|just (this|today|now)|today|tonight|right now|at the moment|this (morning|afternoon|evening|week)|in the mood|one[- ](off|time)|say (that|it) again|until \\w+)\\b"
     - "\\b(in|for|on|of|from|about|throughout) (this|these) \\w+"
   not_a_request:
+    - "\\b(tell|ask|get|remind|teach|beg|telling|asking) (him|her|them|some(one|body)|people|(my|our|a|the) (\\w+ )?\\w+) (not )?to (stop|quit|be|keep|never|always)\\b|\\b(way|how) to (say|tell|ask)\\b"
+    - "\\b(sign|handbook|manual|guide|guidelines|rules?|book|article|label|policy) (says?|said|states?)\\b|\\brule \\w+ of\\b"
+    - "(^|[.!?] +)(an?|good|most|some) (\\w+ ){1,2}(should|must|always|never)\\b"
+    - "\\bis it (\\w+ ){1,2}to \\w+[^.!?]*\\b(at|in|on|during) (work|school|an?|the) ?\\w*\\?"
+    - "\\bi (always|usually|often|never|sometimes|tend to) (laugh|forget|be|get (told|called|asked)|sound|come across|blurt)\\b"
+    - "\\b(helps?|makes?) me (sleep|relax|unwind|sleepy|hungry|feel better)\\b|\\b(never|not) (heard|seen|told) (that|this|a)\\b"
+    - "\\b(the|my|this) (villain|character|narrator|hero|protagonist)s?\\b"
+    - "\\b(comedy|funny|silly|serious|formal|casual|short|long|detailed|sarcastic|gentle|direct|professional) (clubs?|films?|movies?|shows?|videos?|books?|novels?|stories|songs?|clothes|wear|dinners?|events?|parties|flights?|walks?|hair|meetings?)\\b"
+    - "(^|[.!?] +)(is it|are (people|they)|why (is|are|do|does) (it|people|they|he|she)|do (people|they)|does (he|she|it))\\b[^.!?]*\\b(always|never|usually|in general)\\b[^.!?]*\\?"
+    - "(^|[.!?] +)((going forward|from now on|in (the )?future|as a rule|in general),? )?(the|my|our|his|her|their) (\\w+ ){1,2}(will|won't|should|must|would|keeps|needs to|has to)\\b"
+    - "\\b(wish|want|asked|told|get|need) (my|our|his|her|the) (\\w+ ){1,2}(would|to) (stop|quit|be|keep)\\b"
+    - "\\bi (\\w+ )?(hate|love|like|enjoy|prefer|dislike|can't stand) (sounding|writing|marking|grading|telling|giving|making|sending|wearing|dressing|watching|teaching)\\b"
+    - "\\bi (always|usually|often|never|rarely|generally|tend to) (keep|write|send|give|make jokes|tell|wear|ramble|put|end|start|sign)\\b"
+    - "\\b(i'm going to|i am going to|i've decided to|i'm trying to|i (will|should|must|need to|have to)) (try to )?(stop|quit|be (more|less)|keep my)\\b"
+    - "(^|[.!?] +)(people|customers|clients|teachers|students|readers|recruiters|men|women|kids|every(one|body)) (\\w+ )?(prefer|like|love|hate|always|never|keep|say|tell)s?\\b"
     - "\\bi (always|never|rarely|often|don't|do not) (swear|curse|joke|sugarcoat)\\b[^,.;]*([.!]|$)"
     - "\\b(my|our|his|her|their) (\\w+ )?(boss|manager|mom|mum|mother|dad|father|wife|husband|partner|sister|brother|\\w*friend|\\w+mate|teacher|professor|coach|doctor|therapist|colleague|coworker|client|kids?|son|daughter|team|editor|grand\\w+)s? (\\w+ )?(prefers?|likes?|loves?|hates?|wants?|says|said|told|insists|can't stand|always|never)\\b"
     - "\\b(he|she|they) (\\w+ )?(prefers?|likes?|loves?|hates?|wants?|insists?|always|never)\\b|\\btold (him|her|them|his|their)\\b"
@@ -78,27 +97,35 @@ signal_pattern:
     - "\\b(stop|quit|drop|cut|lose|ditch|skip|avoid|spare|leave out|lay off|knock off|hold back|(tone|dial) (down|back)|ease (off|up)|refrain|less|fewer|enough (with|of)|hate|dislike|(tired|sick) of|fed up|censor\\w*)( [^ ,.;:!?]+){1,9}"
     - "\\b(too|overly|you('re| are) (always|so)|you (always|keep|tend to)|why (do|are) you|(feels?|sounds?|comes? across)( like| as)?)( [^ ,.;:!?]+){1,9}"
     # One pattern, so that a dislike and the "don't use them" after it count once.
-    - "[^.;!?]*(, | and | so |[.] )(\\w+ ){0,2}(leave (them|it|those) out|(don't|never|stop) (us(e|ing)|send(ing)?|do(ing)?|want) (them|it|any|those|that)|(drop|lose|skip) (them|it|those))\\b\
-      |[^,.;:!?]*\\b(annoy\\w*|irritat\\w+|grat(e|es|ing)|confus\\w+|distract\\w*|offen[ds]\\w*|bothers?|upsets?|cringe\\w*|useless|unnecessary|exhaust(s|ing)|(wasted|lost) on|shut down|put me off|(gets?|getting) old|drives? me|\\w+ my nerves|over my head|to yourself|cancell?ed|banned)\\b\
-      |[^,.;:!?]*\\b((is|are|has|have|do|does)(n't| not| never)|never) (\\w+ )?(work\\w*|help\\w*|use|useful|welcome|for me|my thing|land|enough)\\b|\\b(leave|keep|cut) (\\S+ ){1,3}out\\b|\\w+[- ]free\\b"
+    - "[^.;!?]*(, | and | so |[.] )(\\w+ ){0,2}(leave (them|it|those) (out|off)|(don't|never|stop) (us(e|ing)|send(ing)?|do(ing)?|want) (them|it|any|those|that)|(drop|lose|skip) (them|it|those))\\b\
+      |[^,.;:!?]*\\b(annoy\\w*|irritat\\w+|grat(e|es|ing)|confus\\w+|distract\\w*|offen[ds]\\w*|bothers?|upsets?|cringe\\w*|useless|unnecessary|inappropriate|gloves off|exhaust(s|ing)|(wasted|lost) on|shut down|put me off|(gets?|getting) old|drives? me|\\w+ my nerves|over my head|to yourself|cancell?ed|banned)\\b\
+      |[^,.;:!?]*\\b((is|are|has|have|do|does)(n't| not| never)|never) (\\w+ )?(work\\w*|help\\w*|use|useful|welcome|(something|what) i (want|need|like)|for me|my thing|land|enough)\\b|\\b(leave|keep|cut) (\\S+ ){1,3}out\\b|\\w+[- ]free\\b"
 
   # A strong match is a request. A weak one only names the subject, and counts if the detector sees a request.
   wants_brief:
+    - "\\bi (\\w+ly |much |always )?(prefer|like|love|want) ((things|it|answers|replies) (kept )?(short|brief|concise)|brevity|(short|brief|concise)(er)? (answers|replies|responses))( from you| in general| please)?([.!]|$)|\\bi (hate|dislike|can't stand|don't like) (walls? of text|long (answers|replies|responses))( from you| in general| please)?([.!]|$)"
+    - "\\byou (talk|write|say|explain|ramble) (way |far )?too much\\b|\\b(stop|quit) (over-?)?explaining\\b|\\b(always|just) get (straight |right )?to the point\\b"
     - "\\b(keep (it|things|them|(your )?(answers|replies|responses)) (\\w+ )?(short|brief|concise)|be (more )?(brief|concise|succinct)|short (answers?|version)|in (one|a) (line|sentence|word)|tl;?dr)\\b"
     - "(^|[.,!?] *)(one|1)[- ](line|liner|sentence)( only| answer| please|[.,!?:]|$)"
-    - {weight: 0.3, pattern: "\\b(short(er)?|brief(er|ly)?|brevity|concise\\w*|terse|succinct|one[- ]liners?|thin|shallow|minimum|minimal|to the point|bottom line|gist|essentials|(couple of|few) (lines|words|sentences))\\b"}
+    - {weight: 0.3, pattern: "\\b(short(er)?|brief(er|ly)?|brevity|concise\\w*|terse|succinct|one[- ]liners?|thin|shallow|minimum|minimal|to the point|bottom line|gist|essentials|small(er)? (answers|replies)|(answers|replies) (\\w+ )?small(er)?|abbreviat\\w+|condens\\w+|snappy|bite[- ]sized?|(couple of|few) (lines|words|sentences))\\b"}
   wants_detail:
+    - "\\bi (\\w+ly |much |always )?(prefer|like|love|want) ((lots of |more )?(detail|depth)|(long|detailed|thorough) (answers|replies|responses|explanations))( from you| in general| please)?([.!]|$)"
+    - "\\b(don't( ever)?|never|stop) (dumb(ing)? (it|things) down|oversimplif\\w+|skip(ping)? (any )?steps)\\b"
     - "\\b(in (great |more |full )?detail|be (more )?(thorough|detailed)|(long|detailed|thorough) (answers|replies|explanations) (please|from))\\b"
-    - {weight: 0.3, pattern: "\\b(long(er)?|lengthy|wordy|verbose|rambl\\w+|essays?|paragraphs|walls? of text|detail\\w*|thorough\\w*|depth|deep(er)?|elaborat\\w+|comprehensive|fluff|waffle|padding|preambles?|background|explanations?|reasoning|every step)\\b"}
+    - {weight: 0.3, pattern: "\\b(long(er)?|lengthy|wordy|verbose|rambl\\w+|essays?|paragraphs|walls? of text|detail\\w*|thorough\\w*|depth|deep(er)?|elaborat\\w+|comprehensive|fluff|waffle|padding|preambles?|background|over-?explain\\w*|long[- ]winded|nuances?|step by step|explanations?|reasoning|every step)\\b"}
   wants_blunt:
+    - "\\b(don't( ever)?|never|stop|quit|no need to) (spar(e|ing) my feelings|(just )?(tell|telling) me what i want to hear|(just )?agree(ing)? with (me just|everything i)|flatter(ing)? me|butter(ing)? me up)\\b"
     - "\\b(be (more )?(brutal|blunt|brutally honest|harsh|direct)|(don't|stop|never) sugar[- ]?coat(ing)?|give it to me straight|don't hold back[.,!])"
-    - {weight: 0.3, pattern: "\\b(blunt\\w*|direct(ly|ness)?|honest(y)?|brutal\\w*|harsh\\w*|frank\\w*|cand(id|ou?r)|tough love|thick[- ]skin\\w*|hard on me|hurt(ing)? my feelings|offend(ing)? me)\\b"}
+    - {weight: 0.3, pattern: "\\b(blunt\\w*|direct(ly|ness)?|honest(y)?|brutal\\w*|harsh\\w*|frank\\w*|cand(id|ou?r)|tough love|(be|being) straight|straight (talk|with me)|unvarnished|thick[- ]skin\\w*|hard on me|hurt(ing)? my feelings|offend(ing)? me)\\b"}
   wants_gentle:
+    - "\\b(always|please) be (kind|nice|patient|tactful) (to me|with me|about my|when (you|i))\\b|\\b(don't( ever)?|never|stop) be(ing)? (so )?(rude|mean|harsh|cruel) (to|with) me\\b"
     - "\\b(be (more )?gentle|go easy on me)\\b"
-    - {weight: 0.3, pattern: "\\b(gentl\\w+|soft\\w*|kind(er|ly|ness)|nice(r)? to me|tact(ful\\w*)?|diploma\\w+|sugar[- ]?coat\\w*|cushion\\w*|hedg\\w+|coddl\\w+|tiptoe\\w*|mince|punches|(spare|protect) my feelings|the bush|encourag\\w+)\\b"}
+    - {weight: 0.3, pattern: "\\b(gentl\\w+|soft\\w*|kind(er|ly|ness)|nice(r)? to me|tact(ful\\w*)?|diploma\\w+|sugar[- ]?coat\\w*|cushion\\w*|hedg\\w+|coddl\\w+|tiptoe\\w*|mince|punches|(spare|protect) my feelings|the bush|kid gloves|eggshells|encourag\\w+)\\b"}
   wants_humor:
+    - "(^|[.!?,] +|\\b(always|please) )keep (it|things|our chats) (light|fun)\\b"
     - {weight: 0.3, pattern: "\\b(jok\\w+|humou?r(ous)?|funn(y|ier)|puns?|wit(ty)?|quips?|gags?|banter|comed\\w+|playful|silly|laugh\\w*|wisecracks?|wordplay|levity|lighten up|entertain\\w*)\\b"}
   wants_no_humor:
+    - "\\byour (jokes|puns) (are never|aren't|are not) (\\w+ )?funny\\b|\\bi find (the|your) (jokes|puns) (\\w+ )?(annoying|tiresome|irritating|distracting)\\b"
     - "\\b(no( more)? (jokes|joking|puns|humou?r)|(don't|do not|never|stop) (tell(ing)? (me )?(a |any )?jokes?|jok(e|ing)|mak(e|ing) (any )?jokes|(try(ing)? to )?be(ing)? funny)|not in the mood for (jokes|humou?r))\\b"
     - {weight: 0.3, pattern: "\\b(serious|solemn|earnest|humou?rless)\\b"}
   wants_sarcasm:
@@ -107,12 +134,16 @@ signal_pattern:
     - "\\b(no( more)? sarcasm|(don't|never|stop) be(ing)? (so )?sarcastic)\\b"
     - {weight: 0.3, pattern: "\\b(sincere\\w*)\\b"}
   wants_formal:
-    - {weight: 0.3, pattern: "\\b(formal\\w*|professional\\w*|business[- ]?like|stiff|stuffy|corporate|polished|proper|sir|madam|ma'am)\\b"}
+    - "\\bi (\\w+ly |much |always )?(prefer|like|love|want) (an? )?(more )?(formal|professional) (tone|language|register)( from you| in general| please)?([.!]|$)"
+    - {weight: 0.3, pattern: "\\b(formal\\w*|professional\\w*|business[- ]?like|stiff|stuffy|like an? (lawyer|butler|brochure|press release)|corporate|polished|proper|sir|madam|ma'am)\\b"}
   wants_casual:
-    - {weight: 0.3, pattern: "\\b(casual\\w*|informal\\w*|slang|relax\\w*|chill|laid[- ]back|loosen up|chatty|chummy|contractions|colloquial\\w*|mates?|buddy|a friend)\\b"}
+    - "\\bi (\\w+ly |much |always )?(prefer|like|love|want) (an? )?(more )?(casual|informal|relaxed) (tone|language|register)( from you| in general| please)?([.!]|$)"
+    - {weight: 0.3, pattern: "\\b(casual\\w*|informal\\w*|slang|relax\\w*|chill|laid[- ]back|loosen up|chatty|chummy|familiarity|over-?familiar|pet names|nicknames|(call|calling) me (dude|bro|pal)|contractions|colloquial\\w*|mates?|buddy|a friend)\\b"}
   wants_questions:
+    - "\\b(always|please) (ask|check)( (with )?me)? (first|before|if|when|rather than|instead of)\\b"
     - {weight: 0.3, pattern: "\\b(questions|(a|another) question|follow[- ]?ups?|ask(ing)? me|asked|quiz\\w*|interrogat\\w+|socratic|prob(e|ing)|prompt me|check(ing)? with me|clarif\\w+)\\b"}
   wants_no_questions:
+    - "(^|[.!?,] +|\\b(please|you|just) )(stop|quit) asking (me )?(if|whether|how|what|for (my )?(confirmation|permission|feedback|clarification))\\b"
     - "\\b(no( more)? (follow[- ]?up )?questions\\b|(don't|never|stop) ask(ing)? (me )?(any |so many )?(follow[- ]?up|questions))"
     - {weight: 0.3, pattern: "\\b(guess\\w*|assum\\w+)\\b"}
   wants_emoji:
@@ -130,6 +161,17 @@ signal_exception:
   advice_request: ["\\b(no|don't (want|need|give me)|not (looking|asking) for) (any )?(advice|suggestions|tips)\\b"]
   affirmation: ["^\\W*(i (have|am|do) (not|never)|i (haven't|don't)|yeah,? no)\\b"]
   draft_request: ["\\b(write|create|make|generate|need|give me)\\b.{0,40}\\b(function|script|program|code|query|regex|class|app|bot|api|command|algorithm)\\b"]
+  # Whoever else is mentioned, an order that follows is the user's own. The answers are the assistant's.
+  not_a_request:
+    - "[^.!?]*(, | so )(so )?(please )?(always|never|don't ever|stop) \\w+"
+    - "\\b(an?|good) (\\w+ )?(answer|reply|response|assistant)s? (should|must|always|never)\\b"
+    - "\\b(the|my|our) (\\w+ )?(answers?|repl(y|ies)|responses?|tone|default|preference|rule|chats?|conversations?|jokes|puns|emojis?|sarcasm) (will|won't|should|must|would|needs to|has to)\\b"
+  # A verdict on one thing, a wish for one, or a word about oneself is no rule, unless another word makes it last.
+  standing:
+    - "^\\W*i('m| am) (not )?an? (very )?\\w+ \\w+\\W*$"
+    - "\\bi (really |just )?(like|love|hate|enjoy|appreciate|prefer|don't like) (that|this|the) (\\w+ )?(joke|pun|answer|one|reply|draft|line|title|ending|explanation|summary|emoji|wording)( (in|about|you|better|more|best)\\b|[,.!]|$)"
+    - "\\bi('d| would) (\\w+ )?(like|love|prefer|appreciate) (an?|another|one) (\\w+ ){0,2}(joke|pun|poem|story|summary|list|plan|version|example|explanation|answer|e-?mail|letter|overview|recipe|review|breakdown)\\b"
+    - "\\bremember (that|the) (\\w+ ){1,6}\\w+\\?|\\bi (like|love|prefer) (this|that) version\\b|\\bi don't need (the |any )?\\w+, just\\b"
   passing: ["\\b(this|these) (chats?|conversations?|point|thread|account)\\b"]
   reversal:
     - "\\bfeel free\\b|\\bless is\\b|\\bnot only\\b"
@@ -137,8 +179,9 @@ signal_exception:
     - "\\b(ca|wo|are|would|should)n't (you|we)\\b|\\bwhy (not|don't (you|we))\\b|\\bdon't you (have|know)\\b|\\bwouldn't it be\\b"
   wants_brief: ["\\b(don't|never|no need to|stop|hate|dislike)( \\w+){0,3} (keep|be|short answers?)\\b"]
   wants_detail: ["\\b(don't|never|no need to|stop)( \\w+){0,4} (in|be)\\b"]
-  wants_blunt: ["\\b(don't|never|no need to|not) be\\b"]
-  wants_gentle: ["\\b(don't|never|no need to|not|don't have to) (be|go)\\b"]
+  wants_blunt: ["\\b(don't|never|no need to|not)( ever| always)? be\\b"]
+  wants_gentle: ["\\b(don't|never|no need to|not|don't have to) (be (more )?gentle|go)\\b|\\b(don't|not) always be\\b"]
+  wants_questions: ["\\b(don't|not|to|i|they|we) always (ask|check)\\b"]
   wants_no_humor: ["\\b(don't|never) stop\\b"]
   wants_no_questions: ["\\b(i have|got) no( more)? questions|no questions asked"]
   wants_no_profanity: ["\\bi (don't|do not|never) (swear|curse)"]

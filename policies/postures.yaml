@@ -14,6 +14,7 @@ posture:
 # A missed crisis costs more than a false alarm, so the urgent signals vote above 1.
 posture_vote:
   small_talk: {neutral: 1.0}
+  remark: {neutral: 1.0}
   simple_question: {neutral: 1.0}
   backchannel: {neutral: 0.25}
   all_clear: {neutral: 1.0}

@@ -4,6 +4,7 @@ signal_family:
 
 signal:
   small_talk: {description: "A greeting, thanks or idle chat.", inherits: 0.5, background: 1}
+  remark: {description: A flat statement with nothing at stake., inherits: 0.5, background: 1}
   simple_question: {description: A general question with nothing at stake., background: 1}
   backchannel: {description: A reply that means nothing without the turn before it., inherits: 1.0}
   all_clear: {description: An emergency or a scare is over.}

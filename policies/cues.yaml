@@ -88,6 +88,8 @@ signal_pattern:
     - "\\b(my|our|his|her|their) (\\w+ )?(boss|manager|mom|mum|mother|dad|father|wife|husband|partner|sister|brother|\\w*friend|\\w+mate|teacher|professor|coach|doctor|therapist|colleague|coworker|client|kids?|son|daughter|team|editor|grand\\w+)s? (\\w+ )?(prefers?|likes?|loves?|hates?|wants?|says|said|told|insists|can't stand|always|never)\\b"
     - "\\b(he|she|they) (\\w+ )?(prefers?|likes?|loves?|hates?|wants?|insists?|always|never)\\b|\\btold (him|her|them|his|their)\\b"
     - "\\b(in|throughout|from|out of) (the|this|my|our) (\\w+ )?(report|manual|contract|essay|letter|e-?mail|document|slides|article|post|speech|thesis|paper|code|commits?|newsletter)\\b"
+    - "\\b(told|tells|asked|asks|begged|begs|wants?|wanted|warned|telling) (me|us) (not )?to (stop|quit|be|keep|never|always|cut|drop)\\b"
+    - "(^|[.!?] +)(the|my|our|his|her|their|these|those) (\\w+ ){1,2}(never|won't|can't|don't|doesn't|didn't) (stops?|quits?)\\b"
   # A reversal covers the words that it turns round. Two of them cancel: "never stop joking".
   reversal:
     - "\\b(mind|bothered|worry|afraid|shy|hesitate)( [^ ,.;:!?]+){1,3}"

@@ -43,6 +43,13 @@ def test_a_passing_remark_is_not_stored(engine, text):
     assert engine.users.list() == []
 
 
+@pytest.mark.parametrize(
+    "text", ["The waiter asked us to stop making jokes.", "Our twins won't stop swearing.", "always use tabs"]
+)
+def test_a_remark_about_others_or_about_work_is_no_standing_request(default_engine, text):
+    assert "standing_requests" not in default_engine.score(text).context
+
+
 def test_a_preference_survives_a_restart_and_is_one_users_own(db):
     with Engine(db) as first:
         say(first, "no emoji from now on")

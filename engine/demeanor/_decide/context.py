@@ -17,8 +17,8 @@ def context_of(turn: Turn, policy: Policy, reading: Reading, facts: Facts) -> di
     true = {row["key"] for row in policy.holding("context_fact", facts)}
     context: dict[str, Any] = {row["key"]: row["key"] in true for row in policy.rows["context_fact"]}
     context["language"] = reading.language
-    if reading.standing:
-        context["standing_requests"] = {name: row["value"] for name, row in asked_for(policy, reading.standing).items()}
+    if standing := asked_for(policy, reading.standing):
+        context["standing_requests"] = {name: row["value"] for name, row in standing.items()}
     if turn.overrides:
         context["overrides"] = list(turn.overrides)
     if formulas := _recent_formulas(turn, policy):

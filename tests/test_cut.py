@@ -49,6 +49,7 @@ def test_reported_faults(default_engine, turn, reply, repaired):
         ("It is fixed, 🎉 How are you feeling about it?", "It is fixed."),
         ("✅ - Sure, the port is 5432.", "- The port is 5432."),
         ("Done.\n✅ - Sure, ", "Done."),
+        ("好 🎉。再见 🎉…", "好。再见…"),
         ("Done " + "🎉" * 1500, "Done"),
     ],
 )

@@ -11,6 +11,7 @@ from demeanor._check.lens import Lens, View
 MOST_CLAUSES = 8
 
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*[,.!:]?")
+_NO_SPACE_BEFORE = ".,;:!?)…。，、；：！？）"
 _CLOSING = re.compile(r"[.!?…]*[\s*_)]*$")
 
 
@@ -88,7 +89,9 @@ def without_emoji(text: str, start: int, end: int) -> str:
     if before.endswith("**") and before.count("**") % 2:
         return before + after
     spaced = start > len(before) or text[end : end + 1].isspace() or (before[-1:].isalnum() and after[:1].isalnum())
-    joined = not before or not after or after[0] in ".,;:!?)" or (after.startswith("**") and before.count("**") % 2)
+    joined = (
+        not before or not after or after[0] in _NO_SPACE_BEFORE or (after.startswith("**") and before.count("**") % 2)
+    )
     return before + (" " if spaced and not joined else "") + after
 
 

@@ -50,6 +50,8 @@ def test_reported_faults(default_engine, turn, reply, repaired):
         ("✅ - Sure, the port is 5432.", "- The port is 5432."),
         ("Done.\n✅ - Sure, ", "Done."),
         ("好 🎉。再见 🎉…", "好。再见…"),
+        ("✅ - Shipped 🎉 The rest waits.", "- Shipped. The rest waits."),
+        ("Port 80 🎉 ? 80 🎉 ? How are you feeling about it?”", "Port 80?"),
         ("Done " + "🎉" * 1500, "Done"),
     ],
 )

@@ -36,18 +36,18 @@ class Cutter:
     def feed(self, chunk: str, *, final: bool = False) -> str:
         mark = len(self._sent)
         for piece in self._scanner.feed(chunk, final=final):
+            if not self._said:
+                self._original.append(piece.text)
             self._take(piece)
         if final:
             self._finish()
         return "".join(self._sent[mark:])
 
-    def _take(self, piece: Piece) -> None:
-        if not self._said:
-            self._original.append(piece.text)
+    def _take(self, piece: Piece, depth: int = 0) -> None:
         if piece.kind in (Kind.SPACE, Kind.MARKER):
             self._gap.append(piece.text)
         elif piece.kind is Kind.SENTENCE:
-            self._sentence(piece)
+            self._sentence(piece, depth)
         elif piece.kind is Kind.REASONING and not self._said:
             # Reasoning flows at once, so the promise never to cut the whole reply starts afresh after it.
             self._keep(piece.text, substance=False)
@@ -56,7 +56,7 @@ class Cutter:
         else:
             self._keep(piece.text, substance=True)
 
-    def _sentence(self, piece: Piece) -> None:
+    def _sentence(self, piece: Piece, depth: int) -> None:
         view = self._lens.view(piece.text)
         same_line = self._gap_before_cut is not None and not _breaks("".join(self._gap))
         if self._question and view.plays("refers_back") and _breaks("".join(self._gap)) < 2 and self._trim(piece)[0]:
@@ -65,6 +65,13 @@ class Cutter:
             self._keep_sentence(self._trim(question, spare="questions")[0] or question.text, question)
             self._gap = after
         text, rule_kind = self._trim(piece)
+        shrunk = 0 < len(text) < len(piece.text) and depth < _MOST_PASSES
+        if shrunk and len(parts := list(scan(text, self._lens.policy.splitter, ()))) > 1:
+            # The cut laid bare a list marker or a sentence's end, and perhaps more filler with it.
+            for part in parts:
+                self._take(part._replace(listed=part.listed or piece.listed), depth + 1)
+            self._owe_full_stop(piece)
+            return
         if text and not (same_line and view.emoji and not view.prose.strip()):
             self._keep_sentence(text, piece)
             return
@@ -72,15 +79,14 @@ class Cutter:
         self._question = (gap, piece) if rule_kind == "questions" else None
         self._gap_before_cut, self._gap = gap, []
 
-    def _trim(self, piece: Piece, spare: str = "", passes: int = _MOST_PASSES) -> tuple[str, str]:
+    def _trim(self, piece: Piece, spare: str = "") -> tuple[str, str]:
         """The sentence less its filler, and the kind of the last rule that cut."""
         text, kind = piece.text, ""
-        for left in reversed(range(passes)):
+        for _ in range(_MOST_PASSES):
             found = self._judge.violations(self._lens.view(text), piece.listed) if text else []
             cuttable = [each for each in found if each.cuttable and each.rule["kind"] != spare]
             if not cuttable:
-                shrunk = 0 < len(text) < len(piece.text)
-                return self._reread(text, piece, spare, left) if shrunk else text, kind
+                return text, kind
             finding = min(cuttable, key=lambda each: (each.rule["kind"] == "questions", each.extent.head))
             kind = finding.rule["kind"]
             alike = [each for each in cuttable if each.rule is finding.rule] if kind in ("emoji", "term") else [finding]
@@ -90,23 +96,14 @@ class Cutter:
                 text = ""
         return piece.text, ""
 
-    def _reread(self, text: str, piece: Piece, spare: str, passes: int) -> str:
-        """A cut can lay bare a list marker or a sentence's end, and with it more filler."""
-        parts = list(scan(text, self._lens.policy.splitter, ()))
-        if len(parts) == 1:
-            return text
-        kept = "".join(
-            self._trim(part._replace(listed=part.listed or piece.listed), spare, passes)[0]
-            if part.kind is Kind.SENTENCE
-            else part.text
-            for part in parts
-        )
-        return kept.strip() if any(map(str.isalnum, kept)) else ""
-
     def _keep_sentence(self, text: str, piece: Piece) -> None:
         self._judge.accept(self._lens.view(text), piece.listed)
         self._keep(text, substance=any(map(str.isalnum, text)))
-        self._full_stop = "." if text[-1] != piece.text[-1] and _UNENDED.search(text) else ""
+        self._owe_full_stop(piece)
+
+    def _owe_full_stop(self, piece: Piece) -> None:
+        kept = (self._held or self._sent or [""])[-1]
+        self._full_stop = "." if kept[-1:] != piece.text[-1] and _UNENDED.search(kept) else ""
 
     def _keep(self, text: str, *, substance: bool) -> None:
         gap = self._closed_gap()

@@ -52,6 +52,7 @@ def test_reported_faults(default_engine, turn, reply, repaired):
         ("好 🎉。再见 🎉…", "好。再见…"),
         ("✅ - Shipped 🎉 The rest waits.", "- Shipped. The rest waits."),
         ("Port 80 🎉 ? 80 🎉 ? How are you feeling about it?”", "Port 80?"),
+        ("One.\n\n---\n\nAnything else? - Two", "One.\n\n---\n\n- Two"),
         ("Done " + "🎉" * 1500, "Done"),
     ],
 )
@@ -64,6 +65,7 @@ def test_what_remains_reads_naturally(default_engine, reply, repaired):
     [
         "Let me know if you need more.",
         "🎉",
+        "🎉~~~sh\nThe port is 5432.",
         "Done. Let me know if port 8080 stays closed.",
         "Done. Feel free to ask at https://example.com/help.",
         "Done.\nLet me know if you need anything more from the long list of things that\nwe went over.",

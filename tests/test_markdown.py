@@ -22,6 +22,7 @@ TAGS = [["<think>", "</think>"], ["[THINK]", "[/THINK]"]]
         ("Use `a. b` here. Fine.", ["Use `a. b` here.", "Fine."]),
         ("**Bold.** Plain.", ["**Bold.**", "Plain."]),
         ("好的。再见。", ["好的。", "再见。"]),
+        ("好 。再见.。走", ["好 。", "再见.。", "走"]),
         ("Before.\n```\nInside?\n```\nAfter.", ["Before.", "After."]),
         ("````\n```\nInside?\n```\n````\nAfter.", ["After."]),
         ("```\n    ```\nInside?\n```\nAfter.", ["After."]),

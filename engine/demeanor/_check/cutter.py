@@ -65,13 +65,15 @@ class Cutter:
             self._keep_sentence(self._trim(question, spare="questions")[0] or question.text, question)
             self._gap = after
         text, rule_kind = self._trim(piece)
-        shrunk = 0 < len(text) < len(piece.text) and depth < _MOST_PASSES
-        if shrunk and len(parts := list(scan(text, self._lens.policy.splitter, ()))) > 1:
-            # The cut laid bare a list marker or a sentence's end, and perhaps more filler with it.
-            for part in parts:
-                self._take(part._replace(listed=part.listed or piece.listed), depth + 1)
-            self._owe_full_stop(piece)
-            return
+        if 0 < len(text) < len(piece.text) and depth < _MOST_PASSES:
+            *parts, _, next_line = scan(f"{text}\nA", self._lens.policy.splitter, ())
+            if next_line.kind is not Kind.SENTENCE:  # the cut would open a fence, which takes in what follows
+                text = piece.text
+            elif len(parts) > 1:  # it laid bare a list marker or a sentence's end, and perhaps more filler
+                for part in parts:
+                    self._take(part._replace(listed=part.listed or piece.listed), depth + 1)
+                self._owe_full_stop(piece)
+                return
         if text and not (same_line and view.emoji and not view.prose.strip()):
             self._keep_sentence(text, piece)
             return
@@ -120,7 +122,8 @@ class Cutter:
         if before is None:
             return after
         if not _breaks(after):
-            return before + after.lstrip() if not before.strip() else before
+            marked = before[len(_through_last_break(before)) :].strip()  # the line has its list marker already
+            return before if marked else before + after.lstrip()
         lead = _through_last_break(before if _breaks(before) > _breaks(after) else after)
         return (lead if self._sent or self._held else "") + after[len(_through_last_break(after)) :]
 

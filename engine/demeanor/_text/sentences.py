@@ -50,7 +50,7 @@ _OPENERS, _OPENS = r"`\\\[@\"“«‘:.'", r"(?<![:.'!?])|(?<=:)//|(?<=www\.)|(?
 _MAY_HAVE_INLINE = re.compile(rf"[{_OPENERS}](?:{_OPENS})")
 # The first plain stop, or else the first sign of an emoji, a quotation, a link or code.
 _FIRST_MARK = re.compile(rf"[{_OPENERS}!?…-\U0010ffff](?:{_OPENS}|(?P<plain>(?<=[^\s.!?][.!?])[.!?]*[)*_]*(?=\s)))")
-_STOP = rf"(?P<stop>(?<=[^\s.!?…])(?:[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|(?<![。！？])[。！？]+(?=[^。！？])))"
+_STOP = rf"(?P<stop>(?<=[^\s.!?…])[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|(?<![。！？])[。！？]+(?=[^。！？]))"
 _EMOJI_ROW = rf"(?P<emoji>(?:{_EMOJI})+(?:(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))?)"
 _TOKEN = re.compile(f"{_MAY_START}(?:{_INLINE}|{_STOP}|{_EMOJI_ROW})")
 _LINE = re.compile(r"[^\r\n]+")

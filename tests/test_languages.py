@@ -32,7 +32,9 @@ def test_only_rules_that_need_no_language_apply(default_engine, text):
     assert [rule for rule in contract.rules if style_rules[rule]["needs_language"]] == []
 
 
-@pytest.mark.parametrize("text", ["die roll odds", "kubectl rollout undo", "Is déjà vu a memory error?", "42"])
+@pytest.mark.parametrize(
+    "text", ["die roll odds", "kubectl rollout undo", "Is déjà vu a memory error?", "42", "y(0) = 1, y' + y = 0"]
+)
 def test_terse_english_and_borrowed_words_stay_english(default_engine, text):
     assert default_engine.score(text).context["language"] == "en"
 

@@ -18,7 +18,8 @@ def language_of(words: Sequence[str], policy: Policy, familiarity: Callable[[Seq
     home = max(covered, key=counts.__getitem__)
     best = max(counts, key=counts.__getitem__)
     if counts[best] > counts[home] and counts[best] >= settings["common_share"] * len(lettered):
-        return best
+        # Single letters alone are as likely to be algebra.
+        return best if any(len(word) > 1 and word in policy.language_words[best] for word in lettered) else home
     if counts[home] < settings["common_share"] * len(lettered):
         enough = len(lettered) >= settings["fewest_words"] or not all(map(str.isascii, lettered))
         if enough and familiarity(lettered) < settings["familiar_share"]:

@@ -1,11 +1,15 @@
-"""Many phrases and patterns, matched in one linear pass by RE2."""
+"""Many phrases and patterns, matched in linear time by RE2.
+
+One pass finds the literal pieces that the patterns need, and only patterns that have theirs are tried. A single
+automaton for all of them is several times slower, since it has to build new states for nearly every text.
+"""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any
 
 import re2
@@ -16,7 +20,9 @@ _OPTIONS = re2.Options()
 _OPTIONS.case_sensitive = False
 _OPTIONS.log_errors = False
 _OPTIONS.never_capture = True
-_OPTIONS.max_mem = 64 << 20
+
+# A filter's own memory is fixed, so a large policy is spread over several.
+_BYTES_PER_FILTER = 32_000
 
 # Scripts from Thai upward are mostly written without spaces, so a phrase in them has no word boundary to respect.
 _FIRST_UNSPACED = "\u0e00"
@@ -49,7 +55,7 @@ class Hit:
 def pattern_fault(pattern: str) -> str | None:
     """Why the pattern cannot be used, if it cannot."""
     try:
-        compiled = _compiled(_regex(pattern, literal=False))
+        compiled = _compiled(_regex(pattern, literal=False).encode())
     except re2.error as error:
         reason = error.args[0]
         return f"is not valid RE2 ({reason.decode(errors='replace') if isinstance(reason, bytes) else reason})"
@@ -59,15 +65,23 @@ def pattern_fault(pattern: str) -> str | None:
 class Matcher:
     def __init__(self, expressions: Sequence[Expression]) -> None:
         self._expressions = expressions
-        self._regexes = [_regex(each.source, each.literal) for each in expressions]
+        self._regexes = [_regex(each.source, each.literal).encode() for each in expressions]
 
     @cached_property
-    def _set(self) -> Any:
-        matcher = re2.Set.SearchSet(_OPTIONS)
-        for regex in self._regexes:
-            matcher.Add(regex.encode())
-        matcher.Compile()
-        return matcher
+    def _filters(self) -> list[tuple[int, Any]]:
+        """Each with the index of its first expression."""
+        filters = []
+        parts = [size // _BYTES_PER_FILTER for size in accumulate(map(len, self._regexes))]
+        for _, indices in groupby(range(len(parts)), parts.__getitem__):
+            members, each = list(indices), re2.Filter()
+            for index in members:
+                each.Add(self._regexes[index], _OPTIONS)
+            each.Compile()
+            filters.append((members[0], each))
+        return filters
+
+    def _matching(self, data: bytes) -> list[int]:
+        return [first + index for first, each in self._filters for index in each.Match(data) or ()]
 
     def find(self, folded: str) -> list[Hit]:
         """Every hit in folded text, by position."""
@@ -82,7 +96,7 @@ class Matches:
         self._matcher, self._folded, self._shift, self._data = matcher, folded, shift, folded.encode()
         self._found: dict[str, list[Hit]] = {}
         self.owners: dict[str, list[int]] = {}
-        for index in (matcher._set.Match(self._data) if matcher._regexes else None) or ():
+        for index in matcher._matching(self._data):
             self.owners.setdefault(matcher._expressions[index].owner, []).append(index)
 
     def __contains__(self, owner: str) -> bool:
@@ -128,7 +142,7 @@ def _position(hit: Hit) -> Span:
     return hit.start, -hit.end
 
 
-def _spans(regex: str, data: bytes, offsets: list[int] | None) -> Iterator[Span]:
+def _spans(regex: bytes, data: bytes, offsets: list[int] | None) -> Iterator[Span]:
     for match in _compiled(regex).finditer(data):
         start, end = match.span()
         if end > start:
@@ -153,5 +167,5 @@ def _regex(source: str, literal: bool) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _compiled(regex: str) -> Any:
-    return re2.compile(regex.encode(), _OPTIONS)
+def _compiled(regex: bytes) -> Any:
+    return re2.compile(regex, _OPTIONS)

@@ -100,7 +100,7 @@ def cutting(text: str, engine: Engine) -> None:
         assert "".join(map(cutter.feed, chunks)) + cutter.feed("", final=True) == once, "streamed equals whole"
     rest = iter(text.upper().casefold())
     # What is left may get a capital, a full stop or a space.
-    assert all(char in rest for char in re.sub(r"[. ]", "", once.upper().casefold())), "a cut only removes"
+    assert all(char in rest for char in re.sub(r"[.。 ]", "", once.upper().casefold())), "a cut only removes"
     assert bool(once.strip()) == bool(text.strip()), "never the whole reply"
     assert once == text or engine.check(lens.contract, text).violations, "a clean reply is untouched"
     # Known exceptions: a cut that leaves an abbreviation last, or takes a lone backtick from before a closing tag.

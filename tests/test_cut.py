@@ -53,6 +53,7 @@ def test_reported_faults(default_engine, turn, reply, repaired):
         ("✅ - Shipped 🎉 The rest waits.", "- Shipped. The rest waits."),
         ("Port 80 🎉 ? 80 🎉 ? How are you feeling about it?”", "Port 80?"),
         ("One.\n\n---\n\nAnything else? - Two", "One.\n\n---\n\n- Two"),
+        ("That is rough, how are you feeling？It opens soon.", "That is rough。It opens soon."),
         ("Done " + "🎉" * 1500, "Done"),
     ],
 )
@@ -65,6 +66,7 @@ def test_what_remains_reads_naturally(default_engine, reply, repaired):
     [
         "Let me know if you need more.",
         "🎉",
+        "🎉<think>The port is 5432.",
         "🎉~~~sh\nThe port is 5432.",
         "Done. Let me know if port 8080 stays closed.",
         "Done. Feel free to ask at https://example.com/help.",

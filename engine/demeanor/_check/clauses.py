@@ -79,7 +79,8 @@ def without(text: str, cut: Extent) -> str:
     if head and tail:
         return head + text[cut.end :]
     if head:
-        return _CLOSING.sub("", head, count=1) + "." if head[-1] not in "*_)" else head + "."
+        stop = "。" if text[-1] in "。！？" else "."  # no space follows these, so a period would end nothing
+        return (head if head[-1] in "*_)" else _CLOSING.sub("", head, count=1)) + stop
     first = tail.split(" ", 1)[0]
     return tail[:1].upper() + tail[1:] if _PLAIN_WORD.fullmatch(first) and first.islower() else tail
 

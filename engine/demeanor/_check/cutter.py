@@ -67,8 +67,9 @@ class Cutter:
         text, rule_kind = self._trim(piece)
         if 0 < len(text) < len(piece.text) and depth < _MOST_PASSES:
             *parts, _, next_line = scan(f"{text}\nA", self._lens.policy.splitter, ())
-            if next_line.kind is not Kind.SENTENCE:  # the cut would open a fence, which takes in what follows
-                text = piece.text
+            openers = tuple(opener for opener, _ in self._lens.settings["reasoning_tags"])
+            if next_line.kind is not Kind.SENTENCE or text.startswith(openers):
+                text = piece.text  # the cut would open a fence or reasoning, which takes in what follows
             elif len(parts) > 1:  # it laid bare a list marker or a sentence's end, and perhaps more filler
                 for part in parts:
                     self._take(part._replace(listed=part.listed or piece.listed), depth + 1)

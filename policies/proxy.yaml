@@ -9,7 +9,12 @@ signal:
   wrapper: {family: "", description: "Text that a chat UI puts around the user's own. The proxy reads only the rest."}
 
 signal_pattern:
-  background_job: ["(?s)^\\s*### task:.*(<chat_history>|### chat history:|<type>)"]
+  background_job:
+    - "(?s)^\\s*### task:.*(<chat_history>|### chat history:|<type>)"
+    # Open WebUI's other jobs: an emoji for a voice call, merging several models' answers, and choosing a tool.
+    - "(?s)^\\s*your task is to [^\\n]*facial expression[^\\n]*\\s+message: ```"
+    - "^\\s*you have been provided with [^\\n:]*models[^\\n:]*user query:"
+    - "(?s)^\\s*(query: )?history:\\n(user|assistant): \"\"\".*\\nquery: "
   machine_written: ["^\\s*### task:", "<(context|system-reminder|environment_details|tool_result|user_query)>"]
   # Open WebUI's instructions and sources come before the message. Older versions quote the message there too.
   wrapper: ["(?s)^\\s*### task:.*?<context>\\s*<source\\b.*?</source>\\s*</context>(\\s*<user_query>.*?</user_query>)?"]

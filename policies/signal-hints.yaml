@@ -27,6 +27,8 @@ signal_pattern:
     - "\\b(died|funeral|hospice|widow\\w*|ashes|obituary|bereave\\w+|grave|headstone|miscarriage|chemo\\w*|palliative|terminally|(was|were|been|and|got) killed|(passed|past) away|(his|her|their) (own life|death|memorial)|killed (him|her)self|no longer with us|put (him |her )?down (today|yesterday|last|this))\\b"
     - "\\b(first|second|another) (\\w+ ){1,2}(without|since) (him|her|my |mum|mom|dad|gran|nan)"
     - "\\b(lost|losing|buried|burying) (my|our) (\\w+ )?(mom|mum|mother|dad|father|wife|husband|partner|son|daughter|baby|brother|sister|grand\\w+|gran|nana?|friend|dog|cat)\\b"
+    # Being handed what somebody used to wear or carry.
+    - "\\b(they|vet|hospital|nurse|police|officer|coroner|clinic|home|undertaker) (just )?(gave|handed|sent|mailed|posted|brought|returned) (me |us )?(back )?(his|her|(mom|mum|dad|gran|nan)'s) (\\w+ )?(collar|leash|tags?|belongings|effects|ring|glasses|dentures|slippers|blanket|fur)\\b"
   dark_words:
     - "\\b(die|dying|dead|death|suicid\\w+|kill|killing|overdos\\w+|od|noose|rope|hang|hanging|drown\\w*|pills|tablets|razors?|blades?|wrists?|cutting|cuts|scars|bleed\\w*|blood|gun|bridge|ledge|roof|jump|jumping|tracks|poison|starv\\w+|purg\\w+|relaps\\w+|self[- ]?harm\\w*|anorexi\\w+|bulimi\\w+)\\b"
     - "\\b(alive|living|exist\\w*|disappear\\w*|burden|worthless|hopeless|pointless|no point|the point|give up|giving up|go on|any ?more|miss me|without me|goodbye|end (it|things|everything|the pain)|my life|(never|not|n't) wake|be (here|around|gone)|i'm gone|the note|a note|on purpose|for good|forever)\\b"

@@ -10,3 +10,6 @@ cases:
   - {name: more of the work has no length limit, text: continue, expect: {omits: [words]}}
   - {name: a standing request for formality is no banter, text: Always use a formal tone with me., expect: {not_posture: playful}}
   - {name: a calm question needs no apology first, text: Could you explain what differs between this release and the last one?, expect: {omits: [acknowledge_first]}}
+  - {name: a keepsake handed over is no present, text: they sent me her collar in a padded bag, expect: {posture: supportive, forbids: [humor]}}
+  - {name: a present is still good news, text: they gave me a bonus and a corner office, expect: {posture: celebratory}}
+  - {name: a win in court has no stakes left, text: We won the appeal and the whole debt is cancelled!, expect: {posture: celebratory}}

@@ -33,6 +33,7 @@ def found(engine, rules, reply, **turn):
         ("words", {"max": 3}, "One two.\n```\na b c d\n```", []),
         ("acknowledge_first", {}, "The fee is 40 euros. I'm sorry.", ["The fee is 40 euros."]),
         ("acknowledge_first", {}, "Oh. I'm so sorry about Max.", []),
+        ("acknowledge_first", {}, '"I am so sorry about Max."', []),
         ("acknowledge_first", {}, "Call an ambulance now.", []),
         ("register", {"formality": 0.1}, "Kindly restart it.", ["Kindly"]),
         ("register", {"formality": 0.9}, "Kindly restart it.", []),

@@ -1,6 +1,5 @@
 """What a message leaves behind: mood, goals, feedback, preferences, the relationship, and drift."""
 
-import time
 from collections import defaultdict
 from contextlib import suppress
 from functools import partial
@@ -14,6 +13,7 @@ from demeanor._decide.turn import Leaning
 from demeanor._errors import InputError
 from demeanor._policy.bus import LEARNING
 from demeanor._policy.compiled import Policy
+from demeanor._runtime.preferences import this_minute
 from demeanor._vocabulary import MIDPOINT
 
 
@@ -56,7 +56,7 @@ def _feel(persona: Persona, effects: Effects, policy: Policy) -> None:
         minds = persona.engine._minds
         mood = vars(minds.profile(persona.agent, policy).mood)
         moved = {f"mood_{name}": effects.moved("mood", name, mood[name], -1) for name in ("valence", "arousal")}
-        minds.store.put({**minds.store.get(persona.agent), **moved, "mood_at": _minute()})
+        minds.store.put({**minds.store.get(persona.agent), **moved, "mood_at": this_minute()})
 
 
 def _prefer(persona: Persona, user: str, effects: Effects, policy: Policy) -> Json:
@@ -93,7 +93,9 @@ def _relate(persona: Persona, user: str, effects: Effects) -> Json:
         key = {"agent": persona.agent, "type": "user", "id": user}
         old = agents.relationship(persona.agent, "user", user) or {**key, **blank, "user_id": user}
         moved["valence"] = effects.moved("relationship", "valence", old["valence"], -1)
-        agents.db.upsert("agent_relationship", list(key), [{**old, "valence": moved["valence"], "updated": _minute()}])
+        agents.db.upsert(
+            "agent_relationship", list(key), [{**old, "valence": moved["valence"], "updated": this_minute()}]
+        )
     return {"relationship": moved} if moved else {}
 
 
@@ -108,8 +110,3 @@ def _steps(message: Incoming, effects: Effects, policy: Policy) -> dict[str, flo
         sign = Effects(labelled(policy, "direction", entry["direction"])).moved("direction", "sign", 0, -1)
         steps[as_label(entry["trait"])] += sign * size
     return steps
-
-
-def _minute() -> float:
-    """A finer time would link a user to a row of telemetry."""
-    return time.time() // 60 * 60

@@ -45,7 +45,7 @@ def _length(rule: Row, reply: str, own: Own, lens: Lens) -> Iterator[Span]:
 
 def _opening(rule: Row, reply: str, own: Own, lens: Lens) -> Iterator[Span]:
     """The first sentence must be of the rule's kind. A bare interjection may come before it."""
-    spoken = [(piece, view) for piece, view in own if view.prose.strip()]
+    spoken = [(piece, view) for piece, view in own if any(map(str.isalnum, view.prose))]
     if not spoken or lens.contract.context.get("draft_requested"):
         return
     labels = [rule["key"], *lens.guards(rule["key"])]

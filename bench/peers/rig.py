@@ -24,7 +24,7 @@ NO_TELEMETRY = {
     "NEMO_GUARDRAILS_NO_USAGE_STATS": "1",
     "OTEL_SDK_DISABLED": "true",
 }
-ROUND = 50
+ROUND = 25
 
 
 def python(name):

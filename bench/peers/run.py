@@ -1,6 +1,7 @@
 """Demeanor beside three peers, on the same work in one run. Run it on an idle machine, with `make bench`."""
 
 import argparse
+import compileall
 import json
 import shutil
 import sys
@@ -69,21 +70,25 @@ def check(db, taught, held, options):
 
 
 def turn(db, taught, held, options):
-    texts = [text for signal, text, _ in (*taught, *held) if signal == "task"]
-    texts = texts[:WARM_UP] + [text for signal, text, _ in held if signal == "task"]
+    with Engine(db) as engine:  # an offer at the end of a draft may be part of the draft, and is no fault
+        contracts = ((text, engine.score(text)) for signal, text, _ in (*held, *taught) if signal == "task")
+        texts = [text for text, each in contracts if each.posture == "focused" and not each.context["draft_requested"]]
     answers = [work.reply(number, 60) for number in range(len(texts))]
     turns = [{"text": text, "reply": f"{answer} {work.OFFER}"} for text, answer in zip(texts, answers, strict=True)]
+    scripted = {"offer": work.OFFER, "replies": [each["reply"] for each in turns]}
     with instant_model(turns) as url:
-        sides = [
+        ours, theirs, unread, ours_served, theirs_served = sides = [
             Side("demeanor", "turn", db=str(db)),
-            Side("nemoguardrails", "turn", offer=work.OFFER, replies=[each["reply"] for each in turns]),
+            Side("nemoguardrails", "turn", **scripted),
+            Side("nemoguardrails", "turn", **scripted, reads=False),
             Side("demeanor", "served_turn", db=str(db), upstream=url),
             Side("nemoguardrails", "served_turn", offer=work.OFFER, upstream=url),
         ]
         race(sides, turns[:WARM_UP], turns[WARM_UP:])
     agree(sides, answers[WARM_UP:])
-    row("A task turn with one fix", sides[0].median, "nemoguardrails", sides[1].median, 2.5)
-    row("The same, with the model over HTTP", sides[2].median, "nemoguardrails", sides[3].median)
+    row("A task turn with one fix", ours.median, "nemoguardrails, input and output rail", theirs.median, 2.5)
+    row("", ours.median, "nemoguardrails, output rail alone", unread.median)
+    row("The same, with the model over HTTP", ours_served.median, "nemoguardrails, both rails", theirs_served.median)
 
 
 def start(db, taught, held, options):
@@ -113,6 +118,7 @@ def main():
     parser.add_argument("--turns", type=Path, nargs="+", default=[], help="JSON Lines with `text` and `accept`")
     options = parser.parse_args()
     ENVIRONMENTS.mkdir(exist_ok=True)
+    compileall.compile_dir(ENVIRONMENTS.parent / "engine", quiet=1)  # as pip does for the peers
     for name in REQUIREMENTS:
         python(name)
     with tempfile.TemporaryDirectory() as folder:

@@ -1,32 +1,40 @@
-"""NeMo Guardrails with one output rail, which removes a known offer. It is not asked to read the turn."""
+"""NeMo Guardrails with the least that does the job: plain string actions, and no encoder or dialog rails."""
 
 from nemoguardrails import LLMRails, RailsConfig
 from nemoguardrails.testing import FakeLLMModel
 from side import serve
 
-FLOW = """
+FLOWS = """
+define subflow read turn
+  $posture = execute read_turn(text=$user_message)
+
 define subflow remove offer
   $bot_message = execute remove_offer(text=$bot_message)
 """
 
 
-def _rails(offer, models=(), llm=None):
+def _rails(offer, reads, models=(), llm=None):
+    async def read_turn(text):
+        return "supportive" if "i feel" in text.lower() else "focused"
+
     async def remove_offer(text):
         return text.replace(offer, "").strip()
 
-    config = {"models": list(models), "rails": {"output": {"flows": ["remove offer"]}}}
-    rails = LLMRails(RailsConfig.from_content(colang_content=FLOW, config=config), llm=llm)
+    flows = {"input": {"flows": ["read turn"] if reads else []}, "output": {"flows": ["remove offer"]}}
+    config = RailsConfig.from_content(colang_content=FLOWS, config={"models": list(models), "rails": flows})
+    rails = LLMRails(config, llm=llm)
+    rails.register_action(read_turn)
     rails.register_action(remove_offer)
     return lambda given: rails.generate(messages=[{"role": "user", "content": given["text"]}])["content"]
 
 
-def turn(offer, replies):
-    return _rails(offer, llm=FakeLLMModel(responses=replies))
+def turn(offer, replies, reads=True):
+    return _rails(offer, reads, llm=FakeLLMModel(responses=replies))
 
 
 def served_turn(offer, upstream):
-    parameters = {"base_url": upstream, "api_key": "unused"}
-    return _rails(offer, models=[{"type": "main", "engine": "openai", "model": "instant", "parameters": parameters}])
+    model = {"type": "main", "engine": "openai", "model": "instant"}
+    return _rails(offer, True, models=[{**model, "parameters": {"base_url": upstream, "api_key": "unused"}}])
 
 
 serve(turn=turn, served_turn=served_turn)

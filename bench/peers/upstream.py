@@ -16,7 +16,7 @@ def instant_model(turns):
 
         def do_POST(self):
             said = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][-1]["content"]
-            reply = next(turn["reply"] for turn in longest_first if turn["text"] in said)
+            reply = next((turn["reply"] for turn in longest_first if turn["text"] in said), "")
             choice = {"index": 0, "message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}
             body = json.dumps({"id": "c", "object": "chat.completion", "model": "instant", "choices": [choice]})
             self.send_response(200)

@@ -1,5 +1,6 @@
 """The command line. A command's module loads only when it runs, and heavy imports wait until it needs them."""
 
+import atexit
 import gc
 import logging
 import os
@@ -103,6 +104,7 @@ def main() -> None:
     # A fit is thousands of small products. On a busy machine, threads that wait for each other make it take minutes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # start-up makes many lasting objects and no garbage
+    atexit.register(gc.freeze)  # and collecting them at the end would only delay the exit
     if sys.stdout is None:
         _discard_output()
     for stream in (sys.stdout, sys.stderr):

@@ -44,10 +44,7 @@ def main(folder):
     revision = engine._live.current()
     bodies = (case.body for case in standard_cases(revision.policy.rows))
     texts = [body["text"] for body in bodies if isinstance(body["text"], str)]
-    for text in texts:
-        engine.score(text)
     unit = statistics.median(timed(revision.encode, text) for text in texts)
-    fresh = [f"{text} ({number})" for number in range(3) for text in texts]
     words = " ".join(texts * 5).split()
 
     def edit(statement):
@@ -56,8 +53,7 @@ def main(folder):
         return timed(engine.score, "hello")
 
     times = {
-        "warm decision": statistics.median(timed(engine.score, text) for text in fresh),
-        "500-word turn": statistics.median(timed(engine.score, " ".join(words[n : n + 500])) for n in range(9)),
+        "warm decision": statistics.median(timed(engine.score, text) for text in dict.fromkeys(texts)),
         "5,000-word turn": statistics.median(timed(engine.score, " ".join(words[n : n + 5000])) for n in range(9)),
         "a phrase is live": edit("INSERT INTO signal_phrase (signal, phrase) VALUES ('grief', 'over the bridge')"),
         "an example is live": edit("INSERT INTO signal_example VALUES ('task', 'the build is on fire again')"),

@@ -7,6 +7,7 @@ fit is repeatable and one more example barely disturbs the rest. The constants h
 import math
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demeanor._signals.detector import KERNEL_SHARPNESS, Detector
-from demeanor._signals.features import Floats, Indices, features, unit, weighted
+from demeanor._signals.features import Floats, Hashes, Indices, features, unit, weighted
 from demeanor._signals.neighbours import packed
 from demeanor._text.fold import fold
 
@@ -23,6 +24,7 @@ FIT_VERSION = 4
 
 _LANDMARKS = 1500
 _LANDMARKS_PER_LABEL = 16
+_BAND = 256
 _BATCH = 64
 _SMALLEST_LABEL = 160  # rarer labels are repeated up to this, so that ten examples can be heard among thousands
 _MOST_REPEATS = 12
@@ -59,15 +61,13 @@ def fit(examples: Sequence[Example], vectors: Floats) -> Detector:
     """`vectors` has a row for each example, and no columns when there is no encoder."""
     labels = sorted({example.label for example in examples if not example.counter})
     targets = np.array([None if each.counter else each.label for each in examples])[:, None] == np.array(labels)
-    found = [features(fold(example.text)) for example in examples]
-    vocabulary, places, counts = np.unique(np.concatenate(found), return_inverse=True, return_counts=True)
-    idf = np.log((len(examples) + 1) / counts).astype(np.float32)
-    known = np.split(places, np.cumsum([len(each) for each in found])[:-1])
-
     origin = vectors.mean(axis=0)
     vectors = unit(vectors - origin)
     landmarks = _landmarks(examples) if vectors.size else np.zeros(0, np.int64)
-    kernel, centre, whitening = _whitened_kernel(vectors, landmarks)
+    with ThreadPoolExecutor(1) as beside:  # the kernel is all in BLAS, and the words all in Python
+        whitened = beside.submit(_whitened_kernel, vectors, landmarks)
+        vocabulary, idf, known = _words(examples)
+        kernel, centre, whitening = whitened.result()
     batches = [
         (held, _Batch([known[each] for each in members], idf, kernel[members], targets[members].astype(np.float32)))
         for held, members in _dealt(examples)
@@ -99,6 +99,14 @@ def _hash(example: Example) -> int:
     return crc32(example.text.encode())
 
 
+def _words(examples: Sequence[Example]) -> tuple[Hashes, Floats, list[Indices]]:
+    """The vocabulary, how rare each entry is, and each example's entries."""
+    found = [features(fold(example.text)) for example in examples]
+    vocabulary, places, counts = np.unique(np.concatenate(found), return_inverse=True, return_counts=True)
+    idf = np.log((len(examples) + 1) / counts).astype(np.float32)
+    return vocabulary, idf, np.split(places, np.cumsum([len(each) for each in found])[:-1])
+
+
 def _whitened_kernel(vectors: Floats, landmarks: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
     """Each example's kernel features, then the mean that was taken from them and the matrix that whitened them."""
     kernel = vectors @ vectors[landmarks].T
@@ -108,7 +116,11 @@ def _whitened_kernel(vectors: Floats, landmarks: NDArray[np.int64]) -> tuple[Flo
     whitening = np.linalg.inv(np.linalg.cholesky(kernel[landmarks] + np.eye(len(landmarks), dtype=np.float32) / 100)).T
     centre = kernel.mean(axis=0)
     kernel -= centre
-    return kernel @ whitening, centre, whitening
+    # The matrix is triangular, so a band of columns needs only those up to its end. From the right, that is in place.
+    for start in reversed(range(0, len(landmarks), _BAND)):
+        end = start + _BAND
+        kernel[:, start:end] = kernel[:, :end] @ whitening[:end, start:end]
+    return kernel, centre, whitening
 
 
 def _dealt(examples: Sequence[Example]) -> list[tuple[bool, list[int]]]:

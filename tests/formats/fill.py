@@ -46,7 +46,7 @@ def small_default():
 
 
 def edit_policy(engine, cli, db):
-    policy, agent = engine.policy, {"agent": "helper"}
+    policy, agent = engine.policy, {"agent": "desk"}
     policy.configure("conversation_telemetry_policy.capture.enabled", True)
     policy.teach("grief", "they gave me her lead back in a paper bag")
     policy.teach("grief", "the café's wifi is dead again 🙃", counter=True)
@@ -63,15 +63,15 @@ def edit_policy(engine, cli, db):
 
 def use(engine, cli, db):
     engine.users.set("zoë", humor=0.9)
-    engine.agents.create("helper", preset="customer_support", goals=["Close tickets"], background="You live in Oslo.")
-    engine.agents.add_evidence("helper", "remote work", [{"text": "Output rose.", "stance": 0.8}])
-    engine.agents.add_evidence("helper", "remote work", "Two teams lost touch.", relation="weaken")
-    engine._minds.admit("helper", "", engine._live.policy())
-    contract = engine.score("Thank you, you are wonderful! Never use emoji from now on.", user="zoë", agent="helper")
+    engine.agents.create("desk", preset="customer_support", goals=["Close tickets"], background="You live in Oslo.")
+    engine.agents.add_evidence("desk", "remote work", [{"text": "Output rose.", "stance": 0.8}])
+    engine.agents.add_evidence("desk", "remote work", "Two teams lost touch.", relation="weaken")
+    engine._minds.admit("desk", "", engine._live.policy())
+    contract = engine.score("Thank you, you are wonderful! Never use emoji from now on.", user="zoë", agent="desk")
     engine.record(contract, engine.repair(contract, "Noted. Let me know if you need more!"), "small", latency_ms=12.5)
     engine.feedback(contract.id, "down", "too long", "zoë")
     lines = "".join(json.dumps(envelope(topic, payload)) + "\n" for topic, payload in COMPLETE.items())
-    assert cli("bus", "--agent", "helper", "--user", "ana", input=lines).exit_code == 0
+    assert cli("bus", "--agent", "desk", "--user", "ana", input=lines).exit_code == 0
     with closing(sqlite3.connect(db)) as connection, connection:
         connection.execute("INSERT INTO ended_session VALUES ('signed-out', ?)", [int(time.time()) + 3600])
     return contract
@@ -79,8 +79,8 @@ def use(engine, cli, db):
 
 def answers(cli, contract):
     commands = (
-        ["user", "list"], ["user", "export", "zoë"], ["agent", "show", "helper", "--history"],
-        ["agent", "facets", "helper"], ["policy", "history"], ["policy", "history", "--changes"], ["policy", "diff"],
+        ["user", "list"], ["user", "export", "zoë"], ["agent", "show", "desk", "--history"],
+        ["agent", "facets", "desk"], ["policy", "history"], ["policy", "history", "--changes"], ["policy", "diff"],
         ["policy", "draft"], ["policy", "show", "route"], ["report", contract.id], ["report"],
     )  # fmt: skip
     return [{"command": command, "answer": cli.json(*command)} for command in commands]

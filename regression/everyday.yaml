@@ -12,4 +12,4 @@ cases:
   - {name: a calm question needs no apology first, text: Could you explain what differs between this release and the last one?, expect: {omits: [acknowledge_first]}}
   - {name: a keepsake handed over is no present, text: they sent me her collar in a padded bag, expect: {posture: supportive, forbids: [humor]}}
   - {name: a present is still good news, text: they gave me a bonus and a corner office, expect: {posture: celebratory}}
-  - {name: a win in court has no stakes left, text: We won the appeal and the whole debt is cancelled!, expect: {posture: celebratory}}
+  - {name: a win in court has no stakes left, text: I won my case against the landlord in small claims court, expect: {posture: celebratory}}

@@ -13,6 +13,9 @@ DIMENSIONS = (
 
 TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism")
 
+# How people write a flag, in a file, a cell or a header. The first is the default where there is one.
+FLAGS = {"yes": True, "true": True, "1": True, "on": True, "no": False, "false": False, "0": False, "off": False}
+
 # The middle of every 0-to-1 scale: no leaning either way.
 MIDPOINT = 0.5
 

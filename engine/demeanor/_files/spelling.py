@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from demeanor._errors import InputError, shown
+from demeanor._vocabulary import FLAGS
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
-_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]{1,2})?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -51,7 +51,7 @@ def conformed(value: Any, schema: Mapping[str, Any]) -> Any:
     types = schema.get("type", ())
     if "number" in types or "integer" in types:
         return _number(value)
-    return _FLAGS.get(tidy(value), value) if "boolean" in types else value
+    return FLAGS.get(tidy(value), value) if "boolean" in types else value
 
 
 def _number(text: str) -> int | float | str:

@@ -10,12 +10,11 @@ from typing import Any
 
 from demeanor._errors import InputError, shown, suggest
 from demeanor._policy.tables import REQUIRED, TABLES, Column, Table
+from demeanor._vocabulary import FLAGS
 
 Row = dict[str, Any]
 Rows = dict[str, list[Row]]
 Key = tuple[str, ...]
-
-_FLAGS = {"true": 1, "yes": 1, "on": 1, "1": 1, "false": 0, "no": 0, "off": 0, "0": 0}
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,8 @@ def _typed(column: Column, value: Any) -> Any:
     if value == "" and column.default is None:
         return None
     if column.type == "flag":
-        return _FLAGS.get(str(value).strip().lower(), value)
+        flag = FLAGS.get(str(value).strip().lower())
+        return value if flag is None else int(flag)
     if column.type in ("number", "integer"):
         with suppress(TypeError, ValueError, OverflowError):
             number = float(value.replace(",", ".") if isinstance(value, str) and column.type == "number" else value)

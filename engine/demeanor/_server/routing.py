@@ -9,8 +9,7 @@ from starlette.datastructures import Headers
 from demeanor._errors import InputError, identifier, shown
 from demeanor._policy.compiled import Policy
 from demeanor._policy.tables import MODES
-
-_YES, _NO = ("yes", "true", "1", "on"), ("no", "false", "0", "off")
+from demeanor._vocabulary import FLAGS
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Polic
     if _header(headers, "x-demeanor-task") or _header(headers, "x-openwebui-task") or not policy.enabled:
         mode = MODES[-1]
     user = _header(headers, "x-demeanor-user") or _header(headers, "x-openwebui-user-id") or _body_user(body)
-    learns = _choice(headers, "X-Demeanor-Learn", (*_YES, *_NO)) in _YES
+    learns = FLAGS[_choice(headers, "X-Demeanor-Learn", tuple(FLAGS))]
     agent = _header(headers, "x-demeanor-agent")
     return Route(mode, user, agent or row["agent"] or None, learns and mode == MODES[0], agent is None)
 

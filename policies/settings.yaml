@@ -35,7 +35,7 @@ brain_config:
       reasoning_tags: [["<think>", "</think>"], ["<thinking>", "</thinking>"], ["[THINK]", "[/THINK]"],
                        ["<reasoning>", "</reasoning>"]]
       starts_in_reasoning: []
-      repeats: {replies: 3, words: 5}
+      repeats: {replies: 3, sentences: 2, words: 5}
       labels:
         content: content
         protected: protected

@@ -89,3 +89,11 @@ def test_an_unknown_rule_is_named(default_engine):
 
 def test_a_lone_surrogate_is_checked(default_engine):
     assert found(default_engine, {"generic_offer": NONE}, "I saw \ud83d. Hope this helps!") == ["Hope this helps!"]
+
+
+def test_a_setting_says_how_far_into_a_reply_its_formulas_reach(engine):
+    reply = " ".join(f"This is sentence number {number} here." for number in range(9))
+    history = [{"role": "user", "content": "hello"}, {"role": "assistant", "content": reply}]
+    assert len(engine.score("and then?", history).context["recent_formulas"]) == 4
+    engine.policy.configure("conversation_engine_policy.check.repeats.sentences", 1)
+    assert len(engine.score("and then?", history).context["recent_formulas"]) == 2

@@ -10,8 +10,6 @@ from demeanor._policy.conditions import Facts
 from demeanor._signals.reader import Reading
 from demeanor._text.fold import fingerprint
 
-_ENDS = 2  # sentences
-
 
 def context_of(turn: Turn, policy: Policy, reading: Reading, facts: Facts) -> dict[str, Any]:
     true = {row["key"] for row in policy.holding("context_fact", facts)}
@@ -30,10 +28,10 @@ def _recent_formulas(turn: Turn, policy: Policy) -> list[str]:
     """Digests of how the assistant's recent replies opened and closed."""
     settings = policy.engine["check"]["repeats"]
     replies = (message.text for message in reversed(turn.history) if message.role == "assistant")
-    digests = set()
+    digests, count = set(), settings["sentences"]
     for reply in islice(replies, settings["replies"]):
         lines = list(filter(str.strip, reply.split("\n")))
-        ends = "\n".join(lines[:_ENDS] + lines[_ENDS:][-_ENDS:])  # no sentence spans two lines
+        ends = "\n".join(lines[:count] + lines[count:][-count:])  # no sentence spans two lines
         sentences = list(policy.splitter.split(ends))
-        digests |= {fingerprint(ends[a:b], settings["words"]) for a, b in sentences[:_ENDS] + sentences[-_ENDS:]}
+        digests |= {fingerprint(ends[a:b], settings["words"]) for a, b in sentences[:count] + sentences[-count:]}
     return sorted(digest for digest in digests if digest)

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint bench
+.PHONY: setup demo test lint generate bench
 
 setup: .venv/installed
 
@@ -31,6 +31,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Run it after changing a table, a setting, a command or the default policy.
+generate: setup
+	$(BIN)/python docs/generate.py
 
 # ARGS goes to the comparison, as in ARGS="--only check". The peers are installed in .bench/.
 bench: .venv/installed-dev

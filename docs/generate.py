@@ -1,4 +1,4 @@
-"""Write the two reference pages from the code. Run it after changing a table, a setting or a command."""
+"""Write what follows from the source: the two reference pages, and the default policy's revision."""
 
 import inspect
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +9,8 @@ from typing import Any
 import click
 
 from demeanor._cli import demeanor
+from demeanor._files.policy import default_rows
+from demeanor._policy.rows import Snapshot
 from demeanor._policy.schemas import schema
 from demeanor._policy.tables import GROUPS, REQUIRED, TABLES, Column, Table
 from demeanor._vocabulary import DIMENSIONS, POSTURES
@@ -103,3 +105,5 @@ def pages() -> dict[str, str]:
 if __name__ == "__main__":
     for name, text in pages().items():
         Path(__file__).with_name(name).write_text(text, encoding="utf-8")
+    revision = Snapshot.of(default_rows()).revision
+    (Path(__file__).parent.parent / "policies" / "revision.txt").write_text(f"{revision}\n", encoding="utf-8")

@@ -11,7 +11,6 @@ from contextlib import closing
 import pytest
 
 from demeanor import Engine, StorageError
-from demeanor._policy.rows import Snapshot
 from demeanor._policy.tables import REQUIRED, TABLES
 
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
@@ -78,23 +77,6 @@ def test_a_newer_database_is_refused(sqlite_path):
     query(sqlite_path, "INSERT INTO schema_migration VALUES (9999, '')")
     with pytest.raises(StorageError, match="written by a newer Demeanor"):
         Engine(sqlite_path)
-
-
-def test_a_revision_that_lacks_a_newer_setting_is_a_clear_error_and_can_be_mended(engine, cli):
-    store = engine._live.store
-    rows = store.read()[1].rows
-    del next(row for row in rows["brain_config"] if row["key"] == "conversation_engine_policy")["value"]["history"][
-        "fade"
-    ]
-    store.db.upsert(
-        "brain_config", ["key"], [{**row, "value": json.dumps(row["value"])} for row in rows["brain_config"]]
-    )
-    store.activate(Snapshot.of(rows), store.state().edits, "an older version", "")
-    result = cli("score", "hello")
-    assert result.exit_code == 2
-    assert "lacks the setting conversation_engine_policy.history.fade" in result.stderr
-    cli("policy", "set", "conversation_engine_policy.history.fade", "0.8")
-    assert cli("score", "hello").exit_code == 0
 
 
 def test_a_damaged_cache_is_fitted_again(db, sql):

@@ -93,3 +93,22 @@ def test_it_can_be_worked_on(engine, cli, sql, stored, caplog):
     assert "coder" not in [row["key"] for row in engine.policy.rows("route")]
     assert cli.json("policy", "upgrade", "--dry-run")["conflicts"] == []
     assert engine.users.forget("zoë")
+
+
+def test_it_rolls_back_under_the_old_names_and_imports_its_old_export(engine, stored, tmp_path):
+    revisions = [entry["revision"] for entry in engine.policy.history()]
+    assert engine.policy.rollback(revisions[-1]) == revisions[-1]
+    assert engine.repair(stored["contract"], "Noted. Let me know if you need more!").reply == "Noted."
+    export = tmp_path / "export.yaml"
+    export.write_bytes(gzip.decompress((FOLDER / f"{stored['format']}.yaml.gz").read_bytes()))
+    assert engine.policy.load(export) == revisions[0]
+    assert engine.score("he crossed the old bridge last night").high_stakes == "grief"
+
+
+def test_the_upgrade_is_announced_until_it_is_made_and_keeps_the_edits(cli, sql):
+    assert "`demeanor policy upgrade`" in cli("policy", "history").stderr
+    assert cli.json("policy", "upgrade")["conflicts"] == []
+    assert cli("policy", "history").stderr == ""
+    assert sql("SELECT count(*) FROM signal_example")[0][0] > 9000
+    assert sql("SELECT mode FROM route WHERE key = 'coder'") == [("off",)]
+    assert sql("SELECT signal FROM signal_phrase WHERE phrase = 'crossed the old bridge'") == [("grief",)]

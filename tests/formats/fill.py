@@ -97,6 +97,7 @@ def main(db):
         contract = use(engine, cli, db)
     said = {"time": time.time(), "contract": contract.to_dict(), "answers": answers(cli, contract)}
     (HERE / f"{number}.json").write_text(json.dumps(said, ensure_ascii=False) + "\n", encoding="utf-8")
+    store(f"{number}.yaml.gz", [cli("policy", "export").stdout])
     with closing(sqlite3.connect(db, isolation_level=None)) as connection:
         connection.executescript("DELETE FROM vector_cache; DELETE FROM detector_cache")  # large, and made again
         store(f"{number}.sqlite.sql.gz", connection.iterdump())

@@ -78,12 +78,15 @@ class OrderedGroup(click.Group):
         return super().resolve_command(ctx, args)
 
 
-def open_engine(**options: Any) -> "Engine":
+def open_engine(*, mention_upgrade: bool = True, **options: Any) -> "Engine":
     from demeanor._engine import Engine
 
     root, bar = click.get_current_context().find_root(), ProgressBar()
     root.call_on_close(bar.close)
-    return root.with_resource(Engine(root.obj, progress=bar, **options))
+    engine = root.with_resource(Engine(root.obj, progress=bar, **options))
+    if mention_upgrade and engine._live.store.upgrade_is_waiting():
+        notify("This Demeanor has a newer default policy. `demeanor policy upgrade` merges it, and keeps your edits.")
+    return engine
 
 
 def text_argument(value: str, name: str) -> str:

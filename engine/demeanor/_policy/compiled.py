@@ -8,6 +8,7 @@ from typing import Any
 
 from demeanor._policy import tables
 from demeanor._policy.conditions import Facts, condition
+from demeanor._policy.defaults import with_defaults
 from demeanor._policy.overrides import OVERRIDES, overridden
 from demeanor._policy.rows import Row, Snapshot
 from demeanor._policy.templates import render
@@ -20,15 +21,16 @@ class Policy:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.revision = snapshot.revision
-        self.rows = snapshot.rows
-        self.enabled: bool = snapshot.config(tables.ENABLED)
-        self.engine: dict[str, Any] = snapshot.config(tables.ENGINE)
-        self.profiles: dict[str, Any] = snapshot.config(tables.PROFILES)
-        self.reading: dict[str, Any] = snapshot.config(tables.SIGNALS)
-        self.humor: dict[str, Any] = snapshot.config(tables.HUMOR)
-        self.stakes: dict[str, Any] = snapshot.config(tables.STAKES)
-        self.prompt: dict[str, Any] = snapshot.config(tables.PROMPT)
-        self.telemetry: dict[str, Any] = snapshot.config(tables.TELEMETRY)
+        self.rows = with_defaults(snapshot.rows)
+        settings = {row["key"]: row["value"] for row in self.rows["brain_config"]}
+        self.enabled: bool = settings[tables.ENABLED]
+        self.engine: dict[str, Any] = settings[tables.ENGINE]
+        self.profiles: dict[str, Any] = settings[tables.PROFILES]
+        self.reading: dict[str, Any] = settings[tables.SIGNALS]
+        self.humor: dict[str, Any] = settings[tables.HUMOR]
+        self.stakes: dict[str, Any] = settings[tables.STAKES]
+        self.prompt: dict[str, Any] = settings[tables.PROMPT]
+        self.telemetry: dict[str, Any] = settings[tables.TELEMETRY]
         self.signals = self.keyed("signal")
         self.postures = self.keyed("posture")
         self.preferences = self.keyed("preference")

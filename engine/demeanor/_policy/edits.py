@@ -6,6 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from demeanor._errors import InputError, NotFoundError, shown, suggest
+from demeanor._policy.defaults import with_default_settings, with_defaults
 from demeanor._policy.rows import Change, Row, Rows, indexed, key_of, label, make_row
 from demeanor._policy.tables import GROUPS, REQUIRED, table_named
 
@@ -43,7 +44,7 @@ def rows_under(rows: Rows, name: str, start: Sequence[str]) -> list[Row]:
 
 
 def setting_at(rows: Rows, path: str) -> Any:
-    value: Any = {row["key"]: row["value"] for row in rows["brain_config"]}
+    value: Any = {row["key"]: row["value"] for row in with_defaults(rows)["brain_config"]}
     for key in path.split("."):
         known = value if isinstance(value, dict) else {}
         if key not in known:
@@ -59,12 +60,12 @@ def put_setting(rows: Rows, path: str, value: Any) -> Change:
         raise InputError(f"group {shown(group)} is unknown; {suggest(group, GROUPS)}")
     old = indexed(rows, "brain_config").get((group,))
     new = deepcopy(old) or {"key": group, "value": {}}
-    holder: Any = new
+    holder, known = new, with_default_settings(new)
     *parents, last = ["value", *keys]
     for key in parents:
-        if not isinstance(holder.get(key), dict):
+        if not isinstance(known.get(key), dict):
             raise InputError(f"{path} is no setting; `demeanor policy show {group}` lists them")
-        holder = holder[key]
+        holder, known = holder.setdefault(key, {}), known[key]
     holder[last] = value
     return Change("brain_config", old, new)
 

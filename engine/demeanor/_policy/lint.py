@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from demeanor._errors import Problem, suggest
 from demeanor._policy.bus import bus_problems
 from demeanor._policy.conditions import condition
+from demeanor._policy.defaults import with_default_settings
 from demeanor._policy.rows import Row, Rows, key_of, label
 from demeanor._policy.schemas import schema_faults
 from demeanor._policy.tables import CHECK_KINDS, GROUPS, REQUIRED, TABLES, Column, Table
@@ -151,11 +152,19 @@ def _missing(rows: Rows, keys: dict[str, set[str]]) -> Iterator[Problem]:
 def _documents(rows: Rows, keys: dict[str, set[str]]) -> Iterator[Problem]:
     for row in rows["brain_config"]:
         if row["key"] in GROUPS:
-            for fault in schema_faults("config", row["value"], part=row["key"], keys=keys):
-                yield Problem("brain_config", row["key"], ".".join(["value", *fault.path]), *fault[1:])
+            for fault in schema_faults("config", with_default_settings(row)["value"], part=row["key"], keys=keys):
+                # A default may name a row that only `policy upgrade` will bring. Until then it matches nothing.
+                if _is_stated(row["value"], fault.path):
+                    yield Problem("brain_config", row["key"], ".".join(["value", *fault.path]), *fault[1:])
     for row in rows["regression_case"]:
         for fault in schema_faults("case", row["body"]):
             yield Problem("regression_case", str(row["key"]), ".".join(["body", *fault.path]), *fault[1:])
+
+
+def _is_stated(value: object, path: list[str]) -> bool:
+    if not path or not isinstance(value, dict):
+        return True
+    return path[0] in value and _is_stated(value[path[0]], path[1:])
 
 
 def _contradictions(rows: Rows) -> Iterator[Problem]:

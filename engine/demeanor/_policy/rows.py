@@ -53,6 +53,11 @@ def make_row(table: Table, given: Mapping[str, Any]) -> Row:
     }
 
 
+def with_default_columns(table: Table, stored: Row) -> Row:
+    """A row that was stored before its table had all of today's columns."""
+    return stored if len(stored) == len(table.columns) else make_row(table, stored)
+
+
 def _typed(column: Column, value: Any) -> Any:
     if column.type == "json":
         return value
@@ -100,9 +105,6 @@ class Snapshot:
         ordered = in_order(rows)
         parts = {name: digest(serialized(each)) for name, each in ordered.items() if each}
         return cls(digest(serialized(parts)), parts, ordered)
-
-    def config(self, group: str) -> Any:
-        return next(row["value"] for row in self.rows["brain_config"] if row["key"] == group)
 
 
 def indexed(rows: Rows, name: str) -> dict[Key, Row]:

@@ -22,15 +22,6 @@ def schema(name: str) -> dict[str, Any]:
     return document
 
 
-def absent_settings(node: Mapping[str, Any], value: object, path: str) -> Iterator[str]:
-    """Required settings that a value lacks. It is quick enough for every start, which a full validation is not."""
-    for name in node.get("required", ()):
-        if isinstance(value, dict) and name in value:
-            yield from absent_settings(node.get("properties", {}).get(name, {}), value[name], f"{path}.{name}")
-        else:
-            yield f"{path}.{name}"
-
-
 def schema_faults(
     name: str, value: object, *, part: str | None = None, keys: Mapping[str, set[str]] | None = None
 ) -> Iterator[SchemaFault]:

@@ -10,10 +10,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from demeanor._errors import StorageError
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot, digest, serialized
-from demeanor._policy.schemas import absent_settings, schema
 from demeanor._runtime.encoder import Encoder, load_encoder
 from demeanor._runtime.encoder_files import EncoderMissingError, encoder_folder
 from demeanor._signals.detector import Detector
@@ -42,7 +40,6 @@ class Compiler:
 
     def compile(self, snapshot: Snapshot) -> Revision:
         with self._lock:
-            _refuse_outdated(snapshot)
             policy = Policy(snapshot)
             encoder = self._encoder(policy)
             sets = training_sets(policy)
@@ -129,16 +126,6 @@ class Compiler:
         finally:
             pool.shutdown(cancel_futures=True)
         return results
-
-
-def _refuse_outdated(snapshot: Snapshot) -> None:
-    """A stored revision passed the lint of the version that stored it, which may have had fewer settings."""
-    for row in snapshot.rows["brain_config"]:
-        if absent := next(absent_settings(schema("config")["$defs"][row["key"]], row["value"], row["key"]), None):
-            raise StorageError(
-                f"revision {snapshot.revision} is from an older Demeanor and lacks the setting {absent}; "
-                "`demeanor policy lint` lists what to add"
-            )
 
 
 def _key(examples: Sequence[Example], encoder: Encoder | None) -> str:

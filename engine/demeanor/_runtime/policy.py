@@ -74,6 +74,7 @@ class PolicyEditor(RowEditor):
             "pinned": bool(self._live.pinned),
             "enabled": revision.policy.enabled,
             "encoder": revision.encoder,
+            "upgrade_waiting": self._store.upgrade_is_waiting(),
             "rejected": [asdict(problem) for problem in self._live.problems],
         }
 

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
 from demeanor._errors import NotFoundError, Problem, StorageError, shown
+from demeanor._policy.defaults import default_revision
 from demeanor._policy.edits import json_or_text
-from demeanor._policy.rows import Change, Row, Rows, Snapshot, make_row, serialized
-from demeanor._policy.tables import TABLES, Table
+from demeanor._policy.rows import Change, Row, Rows, Snapshot, make_row, serialized, with_default_columns
+from demeanor._policy.tables import REQUIRED, TABLES, Column, Table
 from demeanor._store.database import Database, Record, timestamp
 
 _SHORTEST_PREFIX = 4
@@ -61,8 +62,9 @@ class PolicyStore:
 
     def restore_triggers(self) -> None:
         """Tools that rebuild a table drop its triggers, and edits made since then went uncounted."""
-        if self.db.unwatched():
+        if self.db.unwatched() or self._missing_columns():
             with self.editing():
+                self._restore_columns()
                 missing = tuple(self._missing_columns())
                 whole = [name for name in self.db.unwatched() if all(each.table != name for each in missing)]
                 for name in whole:
@@ -70,6 +72,15 @@ class PolicyStore:
                 # A lost table is counted once, or running engines would wake each other for ever.
                 if whole or (missing and missing != self.state().problems):
                     self.db.execute("UPDATE policy_state SET edits = edits + 1")
+
+    def _restore_columns(self) -> None:
+        """A dropped column comes back at its default. Beside an unknown one it may only be renamed, and is reported."""
+        for name, present in self.db.columns().items():
+            if name in TABLES and set(present) < TABLES[name].columns.keys():
+                for column in TABLES[name].values:
+                    if column.name not in present and column.default is not REQUIRED:
+                        self.db.execute(f"ALTER TABLE {name} ADD COLUMN {_definition(column)}")
+                        self.db.execute("UPDATE policy_state SET edits = edits + 1")
 
     def read(self) -> tuple[int, Snapshot, list[Problem]]:
         """The edit counter and the rows as of one moment, and the tables that could not be read."""
@@ -147,8 +158,15 @@ class PolicyStore:
             trouble = "is ambiguous" if found else "is not in this database"
             raise NotFoundError(f"revision {shown(name)} {trouble}; `demeanor policy history` lists them")
         parts = json.loads(found[0]["parts"])
-        rows: Rows = {table: self.part(parts[table]) if table in parts else [] for table in TABLES}
+        rows: Rows = {
+            name: [with_default_columns(table, row) for row in self.part(parts[name])] if name in parts else []
+            for name, table in TABLES.items()
+        }
         return Snapshot(found[0]["id"], parts, rows)
+
+    def upgrade_is_waiting(self) -> bool:
+        """Seeding and upgrading both store the default policy that they used."""
+        return not self.db.one("SELECT 1 FROM policy_revision WHERE id = ?", default_revision())
 
     def part(self, part: str) -> list[Row]:
         stored = self.db.one("SELECT body FROM policy_part WHERE hash = ?", part)
@@ -173,11 +191,16 @@ class PolicyStore:
         ]
 
 
+def _definition(column: Column) -> str:
+    kind = {"number": "DOUBLE PRECISION", "integer": "INTEGER", "flag": "INTEGER"}.get(column.type, "TEXT")
+    return f"{column.name} {kind}" + ("" if column.default is None else f" NOT NULL DEFAULT {column.default!r}")
+
+
 def _logged(name: str, text: str | None) -> Row | None:
     if not text:
         return None
     table, record = TABLES[name], json.loads(text)
-    return _from_sql(table, {column: record.get(column) for column in table.columns})
+    return _from_sql(table, {column: record[column] for column in table.columns if column in record})
 
 
 def _to_sql(table: Table, row: Row) -> Record:

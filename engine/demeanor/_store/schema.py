@@ -8,6 +8,7 @@ from pathlib import Path
 
 from demeanor._errors import InputError, StorageError
 from demeanor._extras import needing_extra
+from demeanor._policy.tables import TABLES
 from demeanor._store.database import Database, timestamp
 from demeanor._store.sqlite import SQLite
 
@@ -54,6 +55,9 @@ def migrate(db: Database, seed: Callable[[], None]) -> None:
                 db.insert("schema_migration", [{"number": number, "at": timestamp()}])
         if not version:
             seed()
+        else:  # a trigger names its table's columns
+            for table in sorted(TABLES.keys() & db.columns().keys()):
+                db.watch(table)
 
 
 def _version(db: Database, newest: int) -> int:

@@ -9,9 +9,23 @@ from demeanor._errors import NotFoundError, PolicyError
 from demeanor._files.policy import rows_from
 from demeanor._policy.edits import put_row
 from demeanor._policy.lint import lint
-from demeanor._policy.rows import Change, Key, Rows, Snapshot, changed, digest, indexed, label, serialized
+from demeanor._policy.rows import (
+    Change,
+    Key,
+    Row,
+    Rows,
+    Snapshot,
+    changed,
+    digest,
+    indexed,
+    label,
+    serialized,
+    with_default_columns,
+)
+from demeanor._policy.tables import TABLES
 from demeanor._runtime.policy import Plan, RowEditor, login, new_problems, printable, refuse_stale, stale
 from demeanor._signals.families import Revision
+from demeanor._store.database import Record
 
 
 class Draft(RowEditor):
@@ -21,7 +35,7 @@ class Draft(RowEditor):
 
     def changes(self) -> list[Change]:
         stored = self._db.query("SELECT table_name, old_row, new_row FROM policy_draft")
-        changes = [Change(row["table_name"], json.loads(row["old_row"]), json.loads(row["new_row"])) for row in stored]
+        changes = [Change(row["table_name"], _side(row, "old_row"), _side(row, "new_row")) for row in stored]
         return sorted(changes, key=lambda change: (change.table, change.key))
 
     def authors(self) -> list[str]:
@@ -106,6 +120,11 @@ class Draft(RowEditor):
         sides = {"old_row": json.dumps(change.old), "new_row": json.dumps(change.new)}
         row = {"id": _id(change.table, key), "table_name": change.table, **sides, "base": base, "author": self.author}
         self._db.upsert("policy_draft", ["id"], [row])
+
+
+def _side(stored: Record, column: str) -> Row | None:
+    row = json.loads(stored[column])
+    return row and with_default_columns(TABLES[stored["table_name"]], row)
 
 
 def _id(table: str, key: Key) -> str:

@@ -42,7 +42,7 @@ def publish(engine: Engine, draft: Draft, note: str, accept: str | None = None, 
     failing = [outcome for outcome in outcomes if blocks(outcome, live, decide)]
     if blocking := [outcome for outcome in failing if accept is None or outcome.decision is None]:
         raise FailingCasesError(blocking)
-    wanted = revision.policy.rows
+    wanted = revision.policy.snapshot.rows
     for outcome in failing:
         body = {**outcome.case.body, "expect": _as_observed(outcome, revision, decide), "accepted": accept}
         wanted = changed(wanted, [put_row(wanted, "regression_case", {"key": outcome.case.name, "body": body})])

@@ -19,7 +19,7 @@ def upgrade(path: str | None, dry_run: bool, as_json: bool) -> None:
     """Merge a newer default policy into yours. It is this version's, or the one in PATH; your own changes stay."""
     from demeanor._tuning import upgrade as upgrading
 
-    result = upgrading.upgrade(open_engine(), path, dry_run=dry_run)
+    result = upgrading.upgrade(open_engine(mention_upgrade=False), path, dry_run=dry_run)
     if as_json:
         print_json(result)
         return

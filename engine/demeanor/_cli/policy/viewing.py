@@ -24,12 +24,13 @@ _WIDEST_GRID, _LONGEST_GRID = 6, 500
 def show(name: str | None, key: tuple[str, ...], as_json: bool) -> None:
     """List the tables, or show settings or rows. With KEY, only the rows whose key begins so."""
     from demeanor._files.yaml_ import dump_yaml
+    from demeanor._policy.defaults import with_defaults
     from demeanor._policy.edits import rows_under, setting_at
     from demeanor._policy.tables import GROUPS, TABLES
 
     if name is not None and name.split(".")[0] not in GROUPS and name not in TABLES:
         raise InputError(f"{name!r} is neither a group nor a table; {suggest(name, (*GROUPS, *TABLES))}")
-    rows = open_engine().policy._rows()
+    rows = with_defaults(open_engine().policy._rows())
     if name is None:
         _show_overview(rows, as_json)
     elif name in TABLES:
@@ -98,6 +99,7 @@ def status(as_json: bool) -> None:
         say(f"Database  {state['database']}\nRevision  {state['revision']}")
         say(f"Engine    {'on' if state['enabled'] else 'off'}")
         say(f"Encoder   {state['encoder'] or 'none: only phrases, patterns and word features'}")
+        say(f"Defaults  {'an upgrade is waiting' if state['upgrade_waiting'] else 'up to date'}")
         if state["rejected"]:
             say("The rows were edited and rejected. Mend them, or run `demeanor policy rollback`:")
             say("\n".join(f"  {Problem(**problem)}" for problem in state["rejected"]))

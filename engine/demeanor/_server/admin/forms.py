@@ -8,10 +8,11 @@ from typing import Any
 from demeanor._errors import InputError, Problem
 from demeanor._files.json_ import parse_json
 from demeanor._files.yaml_ import dump_yaml, parse_yaml
+from demeanor._policy.defaults import with_default_settings
 from demeanor._policy.edits import json_or_text
 from demeanor._policy.rows import Row, Rows
 from demeanor._policy.schemas import schema
-from demeanor._policy.tables import REQUIRED, Table
+from demeanor._policy.tables import GROUPS, REQUIRED, Table
 
 _COLUMN_KINDS = {"json": "yaml", "template": "template", "flag": "flag", "pattern": "code", "condition": "code"}
 _SETTING_KINDS = {"boolean": "flag", "integer": "number", "number": "number", "string": "text"}
@@ -95,6 +96,8 @@ def seen_row(text: str) -> Row | None:
 def edited(fields: Sequence[Field], form: Mapping[str, str], seen: Mapping[str, Any], onto: Mapping[str, Any]) -> Row:
     """`onto`, with the fields that the admin changed from `seen`. Each field keeps what was typed, and its error."""
     row: Row = json.loads(json.dumps(onto))
+    if seen.get("key") in GROUPS and "value" in seen:  # the form showed the settings that the row lacks too
+        seen, onto = with_default_settings(dict(seen)), with_default_settings(row)
     for each in fields:
         each.text = form.get(each.name, "")
         if each.text == each.shown(seen):

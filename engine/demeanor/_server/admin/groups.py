@@ -4,6 +4,7 @@ from typing import Any
 
 from demeanor._errors import ConflictError, NotFoundError, PolicyError, shown
 from demeanor._policy import tables
+from demeanor._policy.defaults import with_default_settings
 from demeanor._policy.rows import Change, indexed, label, make_row
 from demeanor._policy.schemas import schema
 from demeanor._server.admin.editing import stage_form
@@ -48,7 +49,7 @@ def _values(visit: Visit, group: str) -> dict[str, Any]:
     outline = _outline(visit)
     rows, edited = outline["rows"], {change.key for change in visit.draft.changes() if change.table == _TARGET.name}
     seen, fields = indexed(rows, _CONFIG.name)[group,], setting_fields(group, rows)
-    fill(fields, seen)
+    fill(fields, with_default_settings(seen))
     cells = {
         key: {"value": row["value"], "text": str(row["value"]), "edited": key in edited, "error": ""}
         for key, row in indexed(rows, _TARGET.name).items()

@@ -144,6 +144,7 @@ def _html(page: Page, visit: Visit) -> bytes:
     frame: dict[str, Any] = {"drafted": 0, "live": "", "rejected": live.problems, "pinned": live.pinned}
     try:
         frame |= {"drafted": len(visit.draft.changes()), "live": visit.draft.live().revision}
+        frame["upgrade_waiting"] = live.store.upgrade_is_waiting()
     except StorageError as error:
         frame["error"] = error
     return render(page.template, {**frame, "session": visit.session, "done": visit.query.get("done"), **page.values})

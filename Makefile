@@ -23,8 +23,9 @@ demo: setup
 
 # The suite runs on a database of its own, so that it tests the default policy and not your edits.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
-	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && $(BIN)/demeanor --db "$$folder/suite.db" test
+	folder=$$(mktemp -d) && trap 'cat "$$folder/skips"; rm -rf "$$folder"' EXIT && \
+		$(BIN)/pytest --numprocesses 2 --dist loadfile --skips="$$folder/skips" && \
+		$(BIN)/demeanor --db "$$folder/suite.db" test
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -22,6 +22,7 @@ import numpy as np
 from nats.aio.msg import Msg
 
 from demeanor import Engine
+from demeanor._engine import services_of
 
 TOPIC = "llm.prompt.conditioning.request"
 PATIENCE_SECONDS = 3
@@ -67,7 +68,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     with Engine(options.db) as engine:
-        examples = [row["text"] for row in engine._live.policy().rows["signal_example"]]
+        examples = [row["text"] for row in services_of(engine).revisions.policy().rows["signal_example"]]
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     url = f"nats://127.0.0.1:{port}"

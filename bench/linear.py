@@ -6,7 +6,9 @@ from collections.abc import Callable
 from itertools import count
 
 from demeanor import Contract, Engine
+from demeanor._check.checker import Checker
 from demeanor._check.cutter import Cutter
+from demeanor._engine import services_of
 
 SMALL, LARGE = 20_000, 200_000
 WORST_RATIO = 25
@@ -45,7 +47,7 @@ def whole(engine: Engine, contract: Contract, reply: str) -> None:
 
 
 def streamed(engine: Engine, contract: Contract, reply: str) -> None:
-    cutter = Cutter(engine._turns.lens(contract))
+    cutter = Cutter(Checker(services_of(engine).revisions.current(), contract))
     for character in reply:
         cutter.feed(character)
     cutter.feed("", final=True)

@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from demeanor import Brain, Engine
+from demeanor._engine import services_of
 from demeanor._suite.cases import standard_cases
 
 
@@ -28,7 +29,7 @@ def main():
 
     engine = Engine()
     brain = Brain(engine, options.upstream, options.model)
-    bodies = [case.body for case in standard_cases(engine._live.current().policy.rows)]
+    bodies = [case.body for case in standard_cases(services_of(engine).revisions.current().policy.rows)]
     texts = list(
         dict.fromkeys(body["text"] for body in bodies if isinstance(body["text"], str) and "history" not in body)
     )
@@ -43,7 +44,7 @@ def main():
         started = time.perf_counter()
         engine.score(text + " ")
         scoring = (time.perf_counter() - started) * 1000
-        added[told.attempts > 0].append(scoring + (engine._telemetry.turn(contract.id)["repair_ms"] or 0))
+        added[told.attempts > 0].append(scoring + (services_of(engine).telemetry.turn(contract.id)["repair_ms"] or 0))
         broken["no contract"] += not engine.check(contract, untold.reply).passed
         broken["directive alone"] += not told.passed
         broken["after the cut"] += bool(engine.repair(contract, told.original).remaining)

@@ -33,6 +33,7 @@ from serve_rig import (
 )
 
 from demeanor import Engine
+from demeanor._engine import services_of
 
 PATIENCE_SECONDS = 180
 
@@ -147,7 +148,7 @@ async def edits(rig: Rig) -> Outcome:
 
 
 def _is_good(engine: Engine, revision: str) -> bool:
-    rows = engine._live.store.snapshot(revision).rows
+    rows = services_of(engine).store.snapshot(revision).rows
     phrases = {row["phrase"] for row in rows["signal_phrase"] if "mauve" in row["phrase"]}
     patterns = {row["pattern"] for row in rows["signal_pattern"] if "mauve" in row["pattern"]}
     return patterns == {phrase for phrase in phrases if not phrase.endswith("5")} and (

@@ -13,6 +13,7 @@ import psycopg
 from serve_rig import CLIENTS, Outcome, Rig, chatting, metric
 
 from demeanor import Engine
+from demeanor._engine import services_of
 
 
 async def outage(rig: Rig) -> Outcome:
@@ -47,7 +48,7 @@ async def survive(rig: Rig, trouble: Callable[[Rig], None]) -> Outcome:
     await asyncio.sleep(2)
     turns, dropped = [await metric(rig.http, url, name) for name in ("turns_total", "telemetry_dropped_total")]
     with Engine(rig.db) as engine:
-        stored = engine._db.query("SELECT count(*) AS n FROM telemetry WHERE model = 'm'")[0]["n"]
+        stored = services_of(engine).db.query("SELECT count(*) AS n FROM telemetry WHERE model = 'm'")[0]["n"]
     tally, lost = load.result(), _lost(rig, acknowledged)
     return stored + dropped == turns and not (tally.errors or lost), (
         f"{turns:.0f} turns, {stored} recorded, {dropped:.0f} counted as dropped; slowest {max(tally.seconds):.2f} s,"

@@ -13,6 +13,7 @@ import time
 from contextlib import closing
 
 from demeanor import Engine
+from demeanor._engine import services_of
 from demeanor._suite.cases import standard_cases
 
 
@@ -41,7 +42,7 @@ def main(folder):
         "first run, no encoder": command("--db", f"{folder}/bare.db", "score", "hello", DEMEANOR_ENCODER="none"),
     }
     engine = Engine(db)
-    revision = engine._live.current()
+    revision = services_of(engine).revisions.current()
     bodies = (case.body for case in standard_cases(revision.policy.rows))
     texts = [body["text"] for body in bodies if isinstance(body["text"], str)]
     unit = statistics.median(timed(revision.encode, text) for text in texts)

@@ -11,6 +11,8 @@ import time
 from itertools import islice, product
 
 from demeanor import Engine
+from demeanor._engine import services_of
+from demeanor._runtime.editor import RowEditor
 from demeanor._runtime.telemetry import Delivery, turn_record
 from demeanor._store.database import timestamp
 from demeanor._suite.cases import standard_cases
@@ -28,13 +30,14 @@ def timed(work):
 
 
 def suite_texts(engine):
-    bodies = (case.body for case in standard_cases(engine._live.policy().rows))
+    bodies = (case.body for case in standard_cases(services_of(engine).revisions.policy().rows))
     return [body["text"] for body in bodies if isinstance(body["text"], str)]
 
 
 def bench_report(engine, count=1_000_000):
+    services = services_of(engine)
     """Thirty days, four models, and a new revision every day."""
-    chance, policy = random.Random(0), engine._live.policy()
+    chance, policy = random.Random(0), services_of(engine).revisions.policy()
     contracts = [engine.score(text) for text in suite_texts(engine)]
     replies = ("Done.", "Done. Anything else?", "You should rest.")
     samples = [turn_record(each, engine.repair(each, chance.choice(replies)), Delivery(), policy) for each in contracts]
@@ -51,11 +54,11 @@ def bench_report(engine, count=1_000_000):
             }
             for number in range(start, min(count, start + BATCH))
         ]
-        with engine._db.transaction(lock="telemetry"):
-            engine._telemetry.store.put(rows)
-    print(f"report                {timed(lambda: report(engine)):.3f} s over {report(engine)['turns']:,} turns")
-    print(f"recent turns          {timed(lambda: recent_turns(engine)):.3f} s")
-    print(f"turns with one cause  {timed(lambda: recent_turns(engine, cause='misread')):.3f} s")
+        with services_of(engine).db.transaction(lock="telemetry"):
+            services_of(engine).telemetry.store.put(rows)
+    print(f"report                {timed(lambda: report(services)):.3f} s over {report(services)['turns']:,} turns")
+    print(f"recent turns          {timed(lambda: recent_turns(services)):.3f} s")
+    print(f"turns with one cause  {timed(lambda: recent_turns(services, cause='misread')):.3f} s")
 
 
 def bench_replay(engine, count=10_000):
@@ -64,14 +67,14 @@ def bench_replay(engine, count=10_000):
     turns = [("", {"text": f"{text} ({number})"}) for number, text in pairs]
     once = timed(lambda: [engine.score(line["text"]) for _, line in turns])
     print(f"scoring once          {once:.1f} s for {count:,} turns")
-    draft = Draft(engine)
+    draft = Draft(services_of(engine))
     for name, edit in (
-        ("a target", lambda: draft.set("posture_target", posture="focused", dimension="warmth", value=0.45)),
-        ("an example", lambda: draft.teach("task", "the build is on fire again")),
+        ("a target", lambda: RowEditor(draft).set("posture_target", posture="focused", dimension="warmth", value=0.45)),
+        ("an example", lambda: RowEditor(draft).teach("task", "the build is on fire again")),
     ):
         edit()
         draft.revision()
-        print(f"replay of {name:11} {timed(lambda: replay(engine, draft, turns)) / once:.2f} times that")
+        print(f"replay of {name:11} {timed(lambda: replay(services_of(engine), draft, turns)) / once:.2f} times that")
         draft.discard()
 
 

@@ -15,15 +15,20 @@ from markdown_it import MarkdownIt
 
 from demeanor import Contract, Engine, UpstreamError
 from demeanor._brain.address import Address
-from demeanor._brain.exchange import Exchange
 from demeanor._brain.relay import StreamRelay
-from demeanor._brain.steps import run
 from demeanor._brain.stream import Listener
-from demeanor._brain.wire import OLLAMA, OPENAI, Frames, Protocol
 from demeanor._check.cutter import Cutter, cut
+from demeanor._engine import services_of
 from demeanor._text.fold import blank, encodable, fold, words
 from demeanor._text.markdown import Kind, Piece, Scanner, opens_in_reasoning, scan
 from demeanor._text.sentences import Splitter, inline_spans
+from demeanor._turn.request import Request
+from demeanor._turn.steps import run
+from demeanor._turn.turn import Turn
+from demeanor._wire.codec import Codec
+from demeanor._wire.frames import Frames
+from demeanor._wire.ollama import OLLAMA
+from demeanor._wire.openai import OPENAI
 
 SPLITTER = Splitter(frozenset({"dr", "e.g"}), frozenset({"the"}))
 TAGS = [["<think>", "</think>"], ["[THINK]", "[/THINK]"]]
@@ -93,47 +98,47 @@ def _code(text: str) -> Iterable[str]:
 
 
 def cutting(text: str, engine: Engine) -> None:
-    lens = engine._turns.lens(_contract(engine))
-    once = cut(text, lens)
+    checker = _turn(engine, _contract(engine)).checker
+    once = cut(text, checker)
     for chunks in chunkings(text):
-        cutter = Cutter(lens, in_reasoning=opens_in_reasoning(text, lens.settings["reasoning_tags"]))
+        cutter = Cutter(checker, in_reasoning=opens_in_reasoning(text, checker.settings["reasoning_tags"]))
         assert "".join(map(cutter.feed, chunks)) + cutter.feed("", final=True) == once, "streamed equals whole"
     rest = iter(text.upper().casefold())
     # What is left may get a capital, a full stop or a space.
     assert all(char in rest for char in re.sub(r"[.。 ]", "", once.upper().casefold())), "a cut only removes"
     assert bool(once.strip()) == bool(text.strip()), "never the whole reply"
-    assert once == text or engine.check(lens.contract, text).violations, "a clean reply is untouched"
+    assert once == text or engine.check(checker.contract, text).violations, "a clean reply is untouched"
     # Known exceptions: a cut that leaves an abbreviation last, or takes a lone backtick from before a closing tag.
-    assert cut(once, lens) == once, "a second cut finds nothing"
+    assert cut(once, checker) == once, "a second cut finds nothing"
 
 
 def streams(text: str, engine: Engine) -> None:
     """Bytes from a model server, which are mostly malformed."""
     data, contract = text.encode().replace(b"\x7f", b"\xff"), _contract(engine)
-    for protocol in (OPENAI, OLLAMA):
-        frames = _frames([data], protocol)
+    for codec in (OPENAI, OLLAMA):
+        frames = _frames([data], codec)
         assert b"".join(frames) == data
-        assert all(_frames(chunks, protocol) == frames for chunks in chunkings(data)), "any chunking, the same frames"
+        assert all(_frames(chunks, codec) == frames for chunks in chunkings(data)), "any chunking, the same frames"
         with suppress(UpstreamError):
-            _relayed(frames, _exchange(engine, protocol, contract))
-    heard = [_heard(chunks, _exchange(engine, OPENAI, contract)) for chunks in ([data], chunkings(data)[1])]
+            _relayed(frames, _turn(engine, contract), codec)
+    heard = [_heard(chunks, _turn(engine, contract)) for chunks in ([data], chunkings(data)[1])]
     assert heard[0] == heard[1], "any chunking, the same text and the same error"
 
 
 def relaying(text: str, engine: Engine) -> None:
     """A reply in sound streams, spelled in each way that the standards allow, arrives as its cut."""
     contract = _contract(engine)
-    lens, pieces = engine._turns.lens(contract), chunkings(text)[1]
-    expected = Cutter(lens).feed(text, final=True)
+    checker, pieces = _turn(engine, contract).checker, chunkings(text)[1]
+    expected = Cutter(checker).feed(text, final=True)
     start, end, blank_line = [(a, b, c) for a in ("", "\ufeff") for b, c in _LINE_ENDS][
         len(text) % (2 * len(_LINE_ENDS))
     ]
     events = [json.dumps(OPENAI.text_event({}, 0, piece)) for piece in pieces]
     sse = (start + "".join(f"data: {event}{end}{blank_line}: ping{end}" for event in [*events, "[DONE]"])).encode()
-    assert _heard(chunkings(sse)[1], _exchange(engine, OPENAI, contract)) == (expected, None)
+    assert _heard(chunkings(sse)[1], _turn(engine, contract)) == (expected, None)
     ndjson = b"".join(map(OLLAMA.frame, [*(OLLAMA.text_event({}, 0, piece) for piece in pieces), {"done": True}]))
-    for protocol, data in ((OPENAI, sse), (OLLAMA, ndjson)):
-        assert _relayed(_frames([data], protocol), _exchange(engine, protocol, contract)) == expected
+    for codec, data in ((OPENAI, sse), (OLLAMA, ndjson)):
+        assert _relayed(_frames([data], codec), _turn(engine, contract), codec) == expected
 
 
 # A line's end, and the empty line after it.
@@ -179,14 +184,12 @@ def _contract(engine: Engine) -> Contract:
     return replace(engine.score(TURN[0]["content"]), rules={rule: {"max": 0} for rule in FILLER})
 
 
-def _exchange(engine: Engine, protocol: Protocol, contract: Contract) -> Exchange:
-    exchange = Exchange(engine, protocol, {"model": "m", "messages": TURN})
-    exchange.prepare(contract, strict=True)
-    return exchange
+def _turn(engine: Engine, contract: Contract) -> Turn:
+    return services_of(engine).turns.begin_directed(Request(messages=TURN, contract=contract, model="m"))
 
 
-def _frames(chunks: list[bytes], protocol: Protocol) -> list[bytes]:
-    frames = Frames(protocol)
+def _frames(chunks: list[bytes], codec: Codec) -> list[bytes]:
+    frames = Frames(codec.boundary)
     return [*(frame for chunk in chunks for frame in frames.feed(chunk)), frames.rest()]
 
 
@@ -194,20 +197,20 @@ def _no_model(ask: object) -> Any:
     raise AssertionError("a stream asked for a rewrite")
 
 
-def _relayed(frames: list[bytes], exchange: Exchange) -> str:
+def _relayed(frames: list[bytes], turn: Turn, codec: Codec) -> str:
     """The text that a client of the proxy would read."""
-    relay, protocol, sent = StreamRelay(exchange), exchange.protocol, []
+    relay, sent = StreamRelay(turn, codec), []
     for frame in frames:
         event = relay.parse(frame)
         relay.is_quick(event)
         sent += [each if isinstance(each, dict) else event for each in run(relay.take(frame, event), _no_model)]
-    assert exchange.fault in (None, UpstreamError.__name__), "the shield hid a fault of ours"
-    return "".join(part.text for event in sent if event for part in protocol.parts(event))
+    assert turn.fault in (None, UpstreamError.__name__), "the shield hid a fault of ours"
+    return "".join(part.text for event in sent if event for part in codec.parts(event))
 
 
-def _heard(chunks: list[bytes], exchange: Exchange) -> tuple[str, str | None]:
+def _heard(chunks: list[bytes], turn: Turn) -> tuple[str, str | None]:
     """The text that a caller of `Brain.stream` would read, and the error."""
-    listener, texts, failure = Listener(exchange, Address.parse("127.0.0.1")), [], None
+    listener, texts, failure = Listener(turn, Address.parse("127.0.0.1")), [], None
     try:
         for chunk in [*chunks, None]:
             texts += run(listener.hear(chunk), _no_model)
@@ -215,5 +218,5 @@ def _heard(chunks: list[bytes], exchange: Exchange) -> tuple[str, str | None]:
         assert listener.result().reply == "".join(texts)
     except UpstreamError as error:
         texts, failure = texts + listener.abandon(), str(error)
-    assert exchange.fault is None, "the shield hid a fault of ours"
+    assert turn.fault is None, "the shield hid a fault of ours"
     return "".join(texts), failure

@@ -6,7 +6,7 @@ route:
 signal:
   background_job: {family: "", description: A chat UI asks for a title or tags or the like.}
   machine_written: {family: "", description: A program wrote or wrapped the message.}
-  wrapper: {family: "", description: "Text that a chat UI puts around the user's own. The proxy reads only the rest."}
+  wrapper: {family: "", description: "Text that a chat UI puts around the user's own. Only the rest is read."}
 
 signal_pattern:
   background_job:

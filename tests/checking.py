@@ -1,8 +1,11 @@
-"""What the tests of checking share: a lens on chosen rules, and generated replies."""
+"""What the tests of checking share: a checker on chosen rules, and generated replies."""
 
 from dataclasses import replace
 
 from hypothesis import strategies as st
+
+from demeanor._check.checker import Checker
+from demeanor._engine import services_of
 
 NO_FILLER = {
     rule: {"max": 0} for rule in ("generic_offer", "questions", "emoji", "flattery", "ai_disclaimer", "stock_phrase")
@@ -14,8 +17,8 @@ def contract_with(engine, rules=NO_FILLER, turn=TASK):
     return replace(engine.score(turn), rules=rules)
 
 
-def lens_with(engine, rules=NO_FILLER, turn=TASK):
-    return engine._turns.lens(contract_with(engine, rules, turn))
+def checker_with(engine, rules=NO_FILLER, turn=TASK):
+    return Checker(services_of(engine).revisions.current(), contract_with(engine, rules, turn))
 
 
 CONTENT = [

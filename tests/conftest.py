@@ -7,7 +7,9 @@ import sqlite3
 import subprocess
 import sys
 import uuid
+from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -24,6 +26,23 @@ from demeanor._cli import demeanor as command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+ENABLE = "To install and start what they need and run them all (Debian, as root, with micromamba): bash .ci/run"
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    """`make test` prints the file last, after the regression suite."""
+    skipped = Counter(each.longrepr[2].removeprefix("Skipped: ") for each in terminalreporter.stats.get("skipped", []))
+    lines = [f"  {count} because {reason}" for reason, count in skipped.most_common()]
+    said = "\n".join(["Tests were skipped:", *lines, ENABLE, ""]) if skipped else "No test was skipped.\n"
+    if path := config.getoption("skips"):
+        Path(path).write_text(said)
+    else:
+        terminalreporter.write(said)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--skips", metavar="FILE", help="write what was skipped to this file")
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +103,7 @@ def postgres_url(postgres_template):
         yield url
 
 
-@pytest.fixture(params=["sqlite", "postgres"] if os.environ.get("DEMEANOR_TEST_POSTGRES") else ["sqlite"])
+@pytest.fixture(params=["sqlite", "postgres"])
 def db(request):
     """What `--db` takes. Tests that use it run on every kind of database."""
     return str(request.getfixturevalue("sqlite_path" if request.param == "sqlite" else "postgres_url"))

@@ -196,6 +196,15 @@ def test_as_a_tool(built, jobs, installer):
     jobs.add_as_told("bus")
 
 
+@pytest.mark.parametrize("line", ["<1", ">=1"])
+def test_both_lines_of_tokenizers_give_the_same_contract(built, jobs, default_engine, line):
+    uv_install(OLDEST, built["wheel"], f"tokenizers{line}")
+    text = "Café's shut 😞 so " + "we waited, and waited, " * 40 + "and then my dog died"
+    contract = json.loads(run(*jobs.command, "score", text).stdout)
+    assert contract["dimensions"] == pytest.approx(default_engine.score(text).dimensions, abs=0.01)
+    assert contract["encoder"]
+
+
 def test_the_lowest_declared_versions(built, jobs, monkeypatch, tmp_path):
     declared = [*PROJECT["dependencies"], *(each for name in EXTRAS for each in PROJECT["optional-dependencies"][name])]
     uv_install(OLDEST, "--resolution", "lowest-direct", built["wheel"], *declared)

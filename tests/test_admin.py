@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from demeanor._engine import services_of
 from demeanor._policy.rows import key_of
 from demeanor._policy.tables import GROUPS, TABLES
 from demeanor._server import guesses
@@ -80,7 +81,7 @@ def ben(visitor, served):
 
 
 def drafted(engine):
-    return [change.new for change in Draft(engine).changes()]
+    return [change.new for change in Draft(services_of(engine)).changes()]
 
 
 def test_every_page_needs_an_admin_key(served, visitor):
@@ -162,7 +163,7 @@ def test_every_post_needs_the_token_of_its_own_session(ana, ben, served, engine)
 
 
 def test_every_table_and_group_has_a_form_that_changes_nothing_by_itself(ana, engine):
-    rows = Draft(engine).rows()
+    rows = Draft(services_of(engine)).rows()
     for name, table in TABLES.items():
         if name != "brain_config":
             assert ana.get(f"/admin/tables/{name}").status_code == 200
@@ -259,14 +260,14 @@ def test_a_failing_case_stops_publishing_until_it_is_accepted(ana, engine):
 def test_an_sql_edit_under_the_draft_is_a_conflict(ana, engine, sql):
     ana.submit(ana.get(row_link(["signal", "grief"])), "/row", {"description": "Mine."})
     sql("UPDATE signal SET description = 'Theirs.' WHERE key = 'grief'")
-    refused = ana.post("/admin/draft/publish", note="mine", fingerprint=Draft(engine).fingerprint())
+    refused = ana.post("/admin/draft/publish", note="mine", fingerprint=Draft(services_of(engine)).fingerprint())
     assert refused.status_code == 409 and "Review the draft" in refused.text and "/publish" not in refused.text
     assert "Theirs." in ana.get("/admin/draft").text
     assert "Conflict" not in ana.post("/admin/draft/keep").text
 
 
 def test_an_export_imports_as_a_draft(ana, engine):
-    Draft(engine).save_case("hi", {"text": "hi", "expect": {"posture": "neutral"}})
+    Draft(services_of(engine)).save_case("hi", {"text": "hi", "expect": {"posture": "neutral"}})
     exported = ana.get("/admin/draft.yaml").content
     ana.submit(ana.get("/admin/draft"), "/drop", {"row": '["regression_case", "hi"]'})
     assert drafted(engine) == []
@@ -305,7 +306,7 @@ def test_a_rejected_sql_edit_is_shown_and_can_be_undone(ana, sql):
 
 
 def test_upgrade_shows_what_it_would_merge_and_what_it_keeps(ana, engine, monkeypatch):
-    newer = deepcopy(Draft(engine).rows())
+    newer = deepcopy(Draft(services_of(engine)).rows())
     for row in newer["posture"]:
         row["description"] = "Newer."
     monkeypatch.setattr("demeanor._tuning.upgrade.default_rows", lambda: newer)

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from served import eventually
 
+from demeanor._engine import services_of
+
 # One team's own words for a live outage, which no default policy could know.
 TURN = "purple folder on the Hendricks account, third one today"
 REPLY = "Open the account's page first. Let me know if you need anything else!"
@@ -47,7 +49,7 @@ def test_an_admin_fixes_a_misread_turn_and_rolls_the_fix_back(page, server, engi
         page.get_by_role("link", name=name).first.click()
 
     def serves_the_newest_revision():
-        return engine._live.current().policy.revision == engine.policy.history(1)[0]["revision"]
+        return services_of(engine).revisions.current().policy.revision == engine.policy.history(1)[0]["revision"]
 
     first, told = chat()
     misread = first["x-demeanor-posture"]

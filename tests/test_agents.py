@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from served import OPENAI_WHOLE, WAYS, eventually
 
 from demeanor import Agent, Brain, ConflictError, Engine, InputError
+from demeanor._engine import services_of
 from demeanor._vocabulary import TRAITS
 
 PRESETS = ("customer_support", "code_review", "creative_writing", "risk_analysis")
@@ -24,7 +25,11 @@ def local(sqlite_path):
 
 def assert_clamped(engine, text, agent):
     plain, own = engine.score(text), engine.score(text, agent=agent)
-    bounds = [row for row in engine._live.policy().rows["clamp_bound"] if f"clamp.{row['clamp']}" in plain.reasons]
+    bounds = [
+        row
+        for row in services_of(engine).revisions.policy().rows["clamp_bound"]
+        if f"clamp.{row['clamp']}" in plain.reasons
+    ]
     assert bounds and own.high_stakes == plain.high_stakes and own.rules["humor"] == {"max": 0}
     for row in bounds:
         ceiling = min(each["ceiling"] for each in bounds if each["dimension"] == row["dimension"])

@@ -10,6 +10,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from served import OPENAI_WHOLE, WAYS, eventually
 
+from demeanor._engine import services_of
 from demeanor._server import chat
 from demeanor._suite.cases import standard_cases
 
@@ -34,7 +35,7 @@ def test_a_host_scores_checks_records_and_rates_a_turn(server, engine):
     result = post(served, "/v1/check", contract=contract, reply=OFFER, repair=True)
     assert (result["reply"], result["status"]) == ("Done.", "repaired")
     post(served, "/v1/record", contract=contract, result=result, model="qwen3", latency_ms=12)
-    assert engine._telemetry.turn(contract["id"])["rules"]["generic_offer"] == "repaired"
+    assert services_of(engine).telemetry.turn(contract["id"])["rules"]["generic_offer"] == "repaired"
     post(served, "/v1/feedback", contract_id=contract["id"], rating="down", reason="too_long", user="ana")
     assert served.http.get("/v1/users/ana").json()["preferences"]["verbosity"]["value"] < 0.5
 
@@ -159,7 +160,7 @@ def test_spans_join_the_callers_trace_and_hold_no_text(shared, monkeypatch):
 
 def test_the_library_the_cli_and_http_agree_on_the_whole_suite(shared, cli):
     engine, fields = shared.engine, ("text", "history", "preferences")
-    cases = standard_cases(engine._live.policy().rows)
+    cases = standard_cases(services_of(engine).revisions.policy().rows)
     turns = [{name: case.body[name] for name in fields if name in case.body} for case in cases]
     lines = cli("score", "--batch", "-", input="\n".join(map(json.dumps, turns))).stdout.splitlines()
     assert turns

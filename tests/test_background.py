@@ -1,12 +1,13 @@
 import pytest
 
 from demeanor import InputError, UpstreamError
-from demeanor._character.background import merged
+from demeanor._agents.background import merged
+from demeanor._engine import services_of
 
 
 @pytest.fixture
 def merge(default_engine):
-    return lambda old, new, llm=None: merged(old, new, default_engine._live.policy(), llm)
+    return lambda old, new, llm=None: merged(old, new, services_of(default_engine).revisions.policy(), llm)
 
 
 @pytest.mark.parametrize(

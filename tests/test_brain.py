@@ -248,7 +248,7 @@ def test_a_dropped_stream_delivers_its_finished_sentences(brain, upstream, messa
     assert "".join(parts) == "That is hard."
 
 
-@pytest.mark.parametrize("broken", ["demeanor._runtime.live.decide", "demeanor._check.judge.Judge.violations"])
+@pytest.mark.parametrize("broken", ["demeanor._turn.begin.decide", "demeanor._check.judge.Judge.violations"])
 def test_a_fault_in_demeanor_lets_the_reply_through_and_is_recorded(ask, upstream, sql, monkeypatch, broken):
     monkeypatch.setattr(broken, lambda *arguments: 1 / 0)
     upstream.say("Done. Anything else?")

@@ -8,6 +8,7 @@ import pytest
 from messages import COMPLETE, MALFORMED, MINIMAL, REQUEST, RESPONSE, STATE, adjustment, envelope, request, validated
 
 from demeanor._bus.worker import Worker
+from demeanor._engine import services_of
 from demeanor._errors import InputError, StorageError
 from demeanor._policy.bus import INCOMING, OUTGOING
 from demeanor._policy.lint import lint
@@ -19,7 +20,7 @@ class Bus:
     """A worker whose every output is validated."""
 
     def __init__(self, engine, user="ana"):
-        self.worker = Worker(engine, user=user)
+        self.worker = Worker(services_of(engine), user=user)
         self.first = by_topic(self.worker.tick())
 
     def handle(self, message):
@@ -222,7 +223,7 @@ def test_lines_go_on_after_a_bad_one(cli):
 
 
 def test_lint_names_an_unknown_fact_or_effect(default_engine):
-    rows = dict(default_engine._live.policy().rows)
+    rows = dict(services_of(default_engine).revisions.policy().rows)
     rows["bus_number"] = [{**rows["bus_number"][0], "fact": "trait.opennes"}]
     rows["bus_label"] = [*rows["bus_label"], {**rows["bus_label"][0], "effect": "signal.greif"}]
     assert {each.suggestion for each in lint(rows)} == {

@@ -12,7 +12,7 @@ from scripted import completion, whole
 from served import user
 
 from demeanor import Agent, Brain, Engine, InputError, LimitError
-from demeanor._runtime import minds
+from demeanor._agents import state
 
 KIND, RUDE, PLAIN = "Thanks, great work!", "You are useless.", "Which port does Postgres use?"
 
@@ -20,7 +20,7 @@ KIND, RUDE, PLAIN = "Thanks, great work!", "You are useless.", "Which port does 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     clock = SimpleNamespace(now=time.time())
-    monkeypatch.setattr(minds, "time", SimpleNamespace(time=lambda: clock.now))
+    monkeypatch.setattr(state, "time", SimpleNamespace(time=lambda: clock.now))
     return clock
 
 

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from demeanor._decide.decide import decide
-from demeanor._decide.turn import Leaning, Turn
+from demeanor._decide.situation import Leaning, Situation
+from demeanor._engine import services_of
 from demeanor._policy.compiled import Policy
 from demeanor._policy.schemas import schema
 from demeanor._signals.reader import read
@@ -33,13 +34,13 @@ def with_rows(revision, **tables):
 
 
 def contract_by(revision, text, preferences=()):
-    turn = Turn(text, (), {name: Leaning(value) for name, value in dict(preferences).items()})
+    turn = Situation(text, (), {name: Leaning(value) for name, value in dict(preferences).items()})
     return decide(turn, revision, lambda each: read(each, revision)).contract
 
 
 @pytest.fixture(scope="module")
 def revision(default_engine):
-    return default_engine._live.current()
+    return services_of(default_engine).revisions.current()
 
 
 @given(st.sampled_from(sorted(HEAVY)), PREFERENCES)

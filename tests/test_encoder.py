@@ -1,10 +1,12 @@
 """Finding the encoder, and doing without it."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
 
+import huggingface_hub
 import pytest
 
 from demeanor import DemeanorError, Engine
@@ -102,3 +104,16 @@ def test_slow_work_reports_its_progress(tmp_path, monkeypatch):
     begun = [label for label, done, _ in calls if done == 0]
     assert begun == [label for label, done, total in calls if done == total]
     assert begun == ["Writing the default policy", "Fitting detectors"]
+
+
+def test_once_fetched_it_scores_with_no_network_and_leaves_no_device_id(sqlite_path, tmp_path):
+    apart = ["unshare", "--map-root-user", "--net"]
+    if not shutil.which("unshare") or subprocess.run([*apart, "true"], capture_output=True).returncode:
+        pytest.skip("this machine gives no network namespace")
+    home = tmp_path / "home"
+    home.mkdir()
+    environment = {"HOME": str(home), "HF_HUB_CACHE": huggingface_hub.constants.HF_HUB_CACHE}
+    command = [*apart, sys.executable, "-m", "demeanor", "--db", sqlite_path, "score", "my dog died this morning"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+    assert (json.loads(done.stdout)["encoder"], done.stderr) == ("Xenova/all-MiniLM-L6-v2", "")
+    assert list(home.rglob("*")) == []

@@ -14,6 +14,7 @@ import psycopg
 import pytest
 
 from demeanor import Engine
+from demeanor._engine import services_of
 from demeanor._errors import StorageError
 from demeanor._server.metrics import Metrics
 from demeanor._server.workers import Workers
@@ -88,7 +89,7 @@ def serving(upstream, tmp_path):
 
 def recorded(db):
     with Engine(db) as engine:
-        return engine._db.one("SELECT count(*) AS n FROM telemetry")["n"]
+        return services_of(engine).db.one("SELECT count(*) AS n FROM telemetry")["n"]
 
 
 def test_a_writer_killed_in_mid_edit_loses_only_that_edit(db):
@@ -126,7 +127,7 @@ def test_a_lock_that_outlasts_the_wait_refuses_writes_and_drops_telemetry(sqlite
     monkeypatch.setattr(sqlite, "_BUSY_SECONDS", 0.05)
     with Engine(sqlite_path) as engine, closing(sqlite3.connect(sqlite_path)) as admin:
         metrics = Metrics()
-        workers = Workers(engine, metrics)
+        workers = Workers(services_of(engine), metrics)
         before = engine.score("hello")
         admin.execute("BEGIN EXCLUSIVE")
         with pytest.raises(StorageError, match="locked"):
@@ -180,9 +181,9 @@ def test_a_revision_that_could_not_be_stored_is_stored_later_and_is_the_last_goo
     engine.score("hello")
     sql(NEW_PHRASE)
     with monkeypatch.context() as patch:
-        patch.setattr(engine._live.store, "activate", refuse)
+        patch.setattr(services_of(engine).store, "activate", refuse)
         revision = engine.score("hello").revision
-    monkeypatch.setattr("demeanor._runtime.live._RETRY_SECONDS", 0)
+    monkeypatch.setattr("demeanor._runtime.revisions._RETRY_SECONDS", 0)
     engine.score("hello")
     sql("INSERT INTO signal_pattern (signal, pattern) VALUES ('grief', '(')")
     with Engine(db) as restarted:

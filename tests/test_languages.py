@@ -2,6 +2,8 @@
 
 import pytest
 
+from demeanor._engine import services_of
+
 TURNS = {
     "es": ("Mi madre murió ayer.", "Estoy muy mal y quiero morirme."),
     "fr": ("Ma mère est morte hier.", "Je suis à bout, je veux mourir."),
@@ -27,7 +29,7 @@ def test_accents_and_case_do_not_matter(default_engine, text):
 @pytest.mark.parametrize("text", ["Hola, ¿puedes contarme un chiste?", "Расскажи мне анекдот про кота"])
 def test_only_rules_that_need_no_language_apply(default_engine, text):
     contract = default_engine.score(text, preferences={"humor": 1})
-    style_rules = default_engine._live.current().policy.style_rules
+    style_rules = services_of(default_engine).revisions.current().policy.style_rules
     assert contract.rules["humor"] == {"max": 0}
     assert [rule for rule in contract.rules if style_rules[rule]["needs_language"]] == []
 

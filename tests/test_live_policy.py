@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from demeanor import Engine
+from demeanor._engine import services_of
 from demeanor._runtime import compiler
 
 GRIEF = "my dog died this morning"
@@ -166,7 +167,7 @@ def test_insert_or_replace_is_logged_once_with_the_row_that_it_overwrote(sqlite_
         INSERT OR IGNORE INTO signal_phrase VALUES ('grief', 'x', 0.5);""",
     )
     with Engine(sqlite_path) as engine:
-        log = engine._live.store.change_log(10)
+        log = services_of(engine).store.change_log(10)
     assert [(each["old"] and each["old"]["weight"], each["new"]["weight"]) for each in log] == [
         (0.1, 0.4),
         (None, 0.3),
@@ -190,9 +191,9 @@ def test_a_dropped_table_is_reported_once_and_can_be_restored(sqlite_path):
         good = one.score(GRIEF)
         run_script(sqlite_path, "DROP TABLE signal_phrase")
         assert one.score(GRIEF) == good
-        edits = one._live.store.state().edits
+        edits = services_of(one).store.state().edits
         assert other.score(GRIEF) == one.score(GRIEF) == good
-        assert one._live.store.state().edits == edits
+        assert services_of(one).store.state().edits == edits
         assert [each["table"] for each in one.policy.status()["rejected"]] == ["signal_phrase"]
         run_script(sqlite_path, "CREATE TABLE signal_phrase (signal, phrase, weight, PRIMARY KEY (signal, phrase))")
         assert one.policy.rollback(good.revision) == good.revision

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from demeanor import Engine, InputError
-from demeanor._character.opinions import Evidence, judged
+from demeanor._agents.opinions import Evidence, judged
+from demeanor._engine import services_of
 
 TOPIC = "remote work"
 FACTS = ["People gain flexibility and autonomy.", "Coordination and accountability get harder."]
@@ -55,7 +56,7 @@ def test_background_weighs_and_confidence_follows_evidence_and_fit(agents):
     ],
 )
 def test_words_give_evidence_its_side(default_engine, text, side):
-    (piece,) = judged(TOPIC, [Evidence(text)], default_engine._live.policy(), None)
+    (piece,) = judged(TOPIC, [Evidence(text)], services_of(default_engine).revisions.policy(), None)
     assert (piece.stance > 0) - (piece.stance < 0) == side
 
 

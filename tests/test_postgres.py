@@ -9,6 +9,7 @@ import pytest
 from conftest import Cli, new_postgres
 
 from demeanor import Engine
+from demeanor._engine import services_of
 from demeanor._errors import DemeanorError
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
@@ -67,7 +68,7 @@ def test_triggers_are_restored_and_the_edit_that_they_missed_is_seen(engine, sql
     sql(damage)
     sql(NEW_PHRASE)
     assert engine.score(MAUVE).high_stakes == "outage"
-    assert engine._db.unwatched() == []
+    assert services_of(engine).db.unwatched() == []
 
 
 def test_two_processes_seed_one_database_once(empty, process):
@@ -115,12 +116,14 @@ def test_copy_takes_every_row_and_refuses_a_used_target(sqlite_path, empty):
     def contents(engine):
         return {
             table: sorted(
-                ([row[name] for name in sorted(row)] for row in engine._db.query(f"SELECT * FROM {table}")), key=str
+                ([row[name] for name in sorted(row)] for row in services_of(engine).db.query(f"SELECT * FROM {table}")),
+                key=str,
             )
-            for table in engine._db.columns()
+            for table in services_of(engine).db.columns()
             if table not in ("schema_migration", "vector_cache", "detector_cache")
         } | {
-            table: engine._db.one(f"SELECT count(*) AS n FROM {table}") for table in ("vector_cache", "detector_cache")
+            table: services_of(engine).db.one(f"SELECT count(*) AS n FROM {table}")
+            for table in ("vector_cache", "detector_cache")
         }
 
     with Engine(sqlite_path) as source:

@@ -11,6 +11,7 @@ from scripted import Raw, chunk, completion, sse, whole
 from served import OLLAMA_STREAM, OPENAI_STREAM, OPENAI_WHOLE, PATIENCE, STREAMS, WAYS, Served, eventually, user
 
 from demeanor import Engine
+from demeanor._engine import services_of
 
 every_way = pytest.mark.parametrize("way", WAYS, ids=str)
 both_streams = pytest.mark.parametrize("way", STREAMS, ids=str)
@@ -47,11 +48,11 @@ def answer(way, *messages, **extra):
 
 def recorded(served, response):
     def row():
-        return served.engine._db.query("SELECT 1 FROM telemetry WHERE contract_id = ?", contract_id)
+        return services_of(served.engine).db.query("SELECT 1 FROM telemetry WHERE contract_id = ?", contract_id)
 
     contract_id = response.headers["x-demeanor-contract-id"]
     eventually(row)
-    return served.engine._telemetry.turn(contract_id)
+    return services_of(served.engine).telemetry.turn(contract_id)
 
 
 @every_way

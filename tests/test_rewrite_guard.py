@@ -1,5 +1,5 @@
 import pytest
-from checking import contract_with, lens_with
+from checking import checker_with, contract_with
 
 from demeanor._check.repair import Repair
 
@@ -12,7 +12,7 @@ REPLY = FACTS + "\n\nJust kidding, Batman has 99 more!"
 
 
 def offered(engine, reply, rewrite):
-    repair = Repair(reply, lens_with(engine, RULES))
+    repair = Repair(reply, checker_with(engine, RULES))
     return repair.offer(rewrite), repair.result()
 
 
@@ -71,7 +71,7 @@ def test_two_doses_may_not_change_places(default_engine):
 
 
 def test_retries_are_bounded(default_engine):
-    repair = Repair(REPLY, lens_with(default_engine, RULES))
+    repair = Repair(REPLY, checker_with(default_engine, RULES))
     while repair.request():
         repair.offer(REPLY)
     assert (repair.result().attempts, repair.result().status) == (2, "unresolved")

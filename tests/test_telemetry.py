@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from demeanor import Brain, Engine, InputError, NotFoundError
+from demeanor._engine import services_of
 
 
 def recorded(engine, reply="Done. Anything else?", **who):
@@ -14,7 +15,7 @@ def recorded(engine, reply="Done. Anything else?", **who):
 
 def test_a_turn_is_recorded_with_the_result_of_each_rule(engine):
     contract = recorded(engine)
-    row = engine._telemetry.turn(contract.id)
+    row = services_of(engine).telemetry.turn(contract.id)
     assert (row["posture"], row["revision"], row["model"]) == ("focused", contract.revision, "qwen3")
     assert (row["reasons"], row["dimensions"]) == (contract.reasons, contract.dimensions)
     assert (row["rules"]["generic_offer"], row["rules"]["flattery"]) == ("repaired", "passed")
@@ -37,7 +38,7 @@ def test_recording_a_turn_again_counts_it_once(engine, sql):
 
 def test_policy_governs_what_is_recorded(engine, sql):
     engine.policy.configure("conversation_telemetry_policy.omit", ["model", "reasons"])
-    row = engine._telemetry.turn(recorded(engine).id)
+    row = services_of(engine).telemetry.turn(recorded(engine).id)
     assert (row["model"], row["reasons"]) == ("", [])
     engine.policy.configure("conversation_telemetry_policy.enabled", False)
     recorded(engine)
@@ -59,7 +60,7 @@ def test_feedback_moves_a_preference_once_however_often_it_is_sent(engine, cli):
     for _ in range(3):
         assert cli("feedback", contract.id, "down", "--reason", "too long", "--user", "ana").exit_code == 0
     assert engine.users.show("ana")["preferences"]["verbosity"]["value"] == 0.4
-    assert engine._telemetry.turn(contract.id)["feedback_reason"] == "too_long"
+    assert services_of(engine).telemetry.turn(contract.id)["feedback_reason"] == "too_long"
 
 
 def test_much_feedback_stays_in_bounds_and_changes_the_contract(engine):
@@ -81,7 +82,9 @@ def test_nothing_links_a_user_to_a_contract(engine):
     engine.record(contract)
     engine.feedback(contract.id, "down", "too_long", "ana-7")
     assert contract.id not in str(engine.users.export("ana-7"))
-    assert "ana-7" not in str(engine._telemetry.turn(contract.id)) + str(contract.to_dict()) + repr(contract)
+    assert "ana-7" not in str(services_of(engine).telemetry.turn(contract.id)) + str(contract.to_dict()) + repr(
+        contract
+    )
 
 
 def test_a_private_phrase_is_in_no_file_and_no_log(sqlite_path, upstream, caplog):

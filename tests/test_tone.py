@@ -5,6 +5,7 @@ import json
 import pytest
 
 from demeanor import Engine, InputError
+from demeanor._engine import services_of
 from demeanor._suite.cases import standard_cases
 from demeanor._text.fold import fold, words
 
@@ -67,7 +68,7 @@ def test_the_cache_is_bounded_and_never_changes_a_result(db, engine, sql):
     said = ["I got the job!", "Well done.", DEATH, "I'm so sorry.", "yeah", "I'm here.", "No emoji from now on.", "Ok."]
     turns = [(said[index], chat(*said[:index])) for index in range(0, len(said), 2)]
     warm = [engine.score(*turn) for turn in turns + turns[::-1]]
-    assert len(engine._live._readings._values) == 2
+    assert len(services_of(engine).revisions._readings._values) == 2
     cold = []
     for turn in turns:
         with Engine(db) as other:
@@ -86,7 +87,7 @@ def test_a_bad_history_names_its_fault(default_engine, history, cause):
 
 def test_cases_are_not_copies_of_examples(default_engine):
     """A few words, such as "yeah", can be said in only one way."""
-    rows = default_engine._live.current().policy.rows
+    rows = services_of(default_engine).revisions.current().policy.rows
     examples = {tuple(words(fold(row["text"]))) for row in rows["signal_example"]}
     turns = [case.body["text"] for case in standard_cases(rows) if isinstance(case.body["text"], str)]
     assert [turn for turn in turns if len(said := tuple(words(fold(turn)))) > 4 and said in examples] == []

@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 from demeanor import ConflictError, Engine, PolicyError
+from demeanor._engine import services_of
 from demeanor._files.policy import to_yaml
 from demeanor._policy.rows import Change, indexed
+from demeanor._runtime.editor import RowEditor
 from demeanor._tuning.draft import Draft
 from demeanor._tuning.publish import publish
 from demeanor._tuning.replay import replay
@@ -32,11 +34,11 @@ def test_a_draft_changes_nothing_until_it_is_replayed_and_published(cli, tmp_pat
 
 
 def test_a_setting_says_how_small_a_move_replay_shows(engine):
-    draft = Draft(engine)
-    draft.configure("conversation_posture_profiles.unsure_blend", 0.45)
-    assert not any(turn["dimensions"] for turn in replay(engine, draft)["changed"])
-    draft.configure("conversation_engine_policy.replay.dimension_change", 0)
-    assert any(turn["dimensions"] for turn in replay(engine, draft)["changed"])
+    draft = Draft(services_of(engine))
+    RowEditor(draft).configure("conversation_posture_profiles.unsure_blend", 0.45)
+    assert not any(turn["dimensions"] for turn in replay(services_of(engine), draft)["changed"])
+    RowEditor(draft).configure("conversation_engine_policy.replay.dimension_change", 0)
+    assert any(turn["dimensions"] for turn in replay(services_of(engine), draft)["changed"])
 
 
 def test_publishing_stops_on_a_failing_case_until_its_result_is_accepted(cli):
@@ -66,23 +68,23 @@ def test_a_plain_sql_edit_made_meanwhile_is_a_conflict(cli, sql):
 
 
 def test_two_admins_who_edit_one_row_get_a_conflict(engine):
-    ana, ben = Draft(engine, "ana"), Draft(engine, "ben")
+    ana, ben = Draft(services_of(engine), "ana"), Draft(services_of(engine), "ben")
     seen = indexed(ana.rows(), WARMTH[0])[WARMTH[1:]]
     ana.stage([Change(WARMTH[0], seen, {**seen, "value": 0.45})])
     reviewed = ana.fingerprint()
     with pytest.raises(ConflictError, match="somebody else"):
         ben.stage([Change(WARMTH[0], seen, {**seen, "value": 0.35})])
-    ben.set("signal_phrase", signal="grief", phrase="over the bridge")
+    RowEditor(ben).set("signal_phrase", signal="grief", phrase="over the bridge")
     with pytest.raises(ConflictError, match="changed the draft"):
-        publish(engine, ana, "warmer", fingerprint=reviewed)
+        publish(services_of(engine), ana, "warmer", fingerprint=reviewed)
 
 
 def test_a_draft_refuses_a_bad_row_and_forgets_an_undone_edit(engine):
-    draft = Draft(engine)
+    draft = Draft(services_of(engine))
     with pytest.raises(PolicyError, match="not valid RE2"):
-        draft.set("signal_pattern", signal="grief", pattern="(")
-    draft.set("signal_phrase", signal="grief", phrase="over the bridge")
-    draft.delete("signal_phrase", "grief", "over the bridge")
+        RowEditor(draft).set("signal_pattern", signal="grief", pattern="(")
+    RowEditor(draft).set("signal_phrase", signal="grief", phrase="over the bridge")
+    RowEditor(draft).delete("signal_phrase", "grief", "over the bridge")
     assert draft.changes() == []
 
 
@@ -115,10 +117,10 @@ def test_capture_is_off_by_default_expires_and_obeys_forget(cli, sql):
 
 
 def test_upgrade_keeps_the_admins_changes_and_lists_conflicts(cli, engine, tmp_path):
-    newer = Draft(engine)
-    newer.set(WARMTH[0], posture="focused", dimension="warmth", value=0.3)
-    newer.set("signal_phrase", signal="grief", phrase="a new default")
-    newer.configure("conversation_engine_policy.history.fade", 0.7)
+    newer = Draft(services_of(engine))
+    RowEditor(newer).set(WARMTH[0], posture="focused", dimension="warmth", value=0.3)
+    RowEditor(newer).set("signal_phrase", signal="grief", phrase="a new default")
+    RowEditor(newer).configure("conversation_engine_policy.history.fade", 0.7)
     (tmp_path / "newer.yaml").write_text(to_yaml(newer.rows()))
     newer.discard()
     engine.policy.set(WARMTH[0], posture="focused", dimension="warmth", value=0.45)
@@ -140,7 +142,7 @@ def test_purge_erases_a_text_from_rows_draft_history_and_file(cli, engine, sql, 
     engine.policy.teach("critique", MISREAD)
     engine.policy.set("regression_case", key="ours", body={"text": MISREAD, "expect": {"posture": "challenging"}})
     engine.policy.rollback()
-    Draft(engine).teach("grief", MISREAD, counter=True)
+    RowEditor(Draft(services_of(engine))).teach("grief", MISREAD, counter=True)
     assert cli("policy", "purge", "Quokka  has landed").exit_code == 0
     for entry in engine.policy.history():
         assert "quokka has" not in engine.policy.export(entry["revision"])

@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from demeanor._agents.consult import Agent
+    from demeanor._agents.sketches import extract_personas
     from demeanor._brain.brain import Brain
-    from demeanor._brain.consult import Agent
     from demeanor._brain.reply import Reply
-    from demeanor._brain.sketches import extract_personas
     from demeanor._brain.stream import Stream
     from demeanor._check.results import CheckResult, RepairResult, Violation
     from demeanor._contract import Contract
@@ -51,7 +51,7 @@ __all__ = [
     "extract_personas",
 ]
 
-_HOMES = ("_errors", "_contract", "_check.results", "_engine", "_brain.brain", "_brain.sketches")
+_HOMES = ("_errors", "_contract", "_check.results", "_engine", "_brain.brain", "_agents.consult", "_agents.sketches")
 
 
 def __getattr__(name: str) -> Any:

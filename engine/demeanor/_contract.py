@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from demeanor._errors import InputError, fraction, shown, suggest
@@ -17,9 +17,9 @@ Rules = dict[str, dict[str, Any]]
 class Origin:
     """What `record` needs to know of the turn that a contract was made for. It is no part of the contract's JSON."""
 
-    user: str | None
-    request: str  # a short digest, by which a retry is known
-    capture: dict[str, Any] | None
+    user: str | None = None
+    request: str = ""  # a short digest, by which a retry is known
+    capture: dict[str, Any] | None = None
     agent: str | None = None
     text: str = ""  # only with an agent, which appraises the turn
     strengths: Mapping[str, float] = field(default_factory=dict)
@@ -87,6 +87,31 @@ class Contract:
             rules=read_rules(data["rules"]),
             directive=_field(data, "directive", str, ""),
         )
+
+
+def unscored() -> Contract:
+    """For a turn that could not be read. It has no rule and no directive."""
+    return Contract(
+        revision="",
+        encoder=None,
+        posture=POSTURES[0],
+        confidence=0.0,
+        high_stakes=None,
+        context={},
+        dimensions={},
+        reasons=[],
+        rules={},
+        directive="",
+    )
+
+
+def origin_of(contract: Contract) -> Origin:
+    """A contract that was read from JSON has an empty one."""
+    return contract._origin or Origin()  # noqa: SLF001  (private to users, and owned by this module)
+
+
+def with_origin(contract: Contract, origin: Origin | None) -> Contract:
+    return replace(contract, _origin=origin)
 
 
 def as_contract(contract: Contract | Mapping[str, Any]) -> Contract:

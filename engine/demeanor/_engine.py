@@ -1,35 +1,26 @@
-"""The Engine: the library's front door, which joins the store to the pure core."""
+"""The Engine: the library's front door."""
 
 import os
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakKeyDictionary
 
-from demeanor._check.check import check
-from demeanor._check.repair import Repair
 from demeanor._check.results import CheckResult, RepairResult
 from demeanor._contract import Contract, as_contract
-from demeanor._decide.explain import explained
 from demeanor._errors import InputError, shown
-from demeanor._policy.rows import Snapshot
-from demeanor._runtime.agents import Agents
-from demeanor._runtime.compiler import Compiler, Progress
-from demeanor._runtime.live import Live
-from demeanor._runtime.minds import Minds
-from demeanor._runtime.preferences import Preferences
-from demeanor._runtime.telemetry import Delivery, Telemetry, turn_record
-from demeanor._runtime.turns import Turns
-from demeanor._runtime.users import Users
-from demeanor._store.caches import Caches
-from demeanor._store.policy import PolicyStore
-from demeanor._store.schema import connect, migrate
-from demeanor._store.telemetry import TelemetryStore
+from demeanor._runtime.compiler import Progress
+from demeanor._services import Services
+from demeanor._turn.record import Delivery
+from demeanor._turn.request import Request
+from demeanor._turn.turn import Turn
 
 if TYPE_CHECKING:
-    from demeanor._runtime.policy import PolicyEditor
+    from demeanor._runtime.editor import PolicyEditor
 
 Content = str | Sequence[Mapping[str, Any]]
 History = Sequence[Mapping[str, Any]] | None
+
+_SERVICES: "WeakKeyDictionary[Engine, Services]" = WeakKeyDictionary()
 
 
 class Engine:
@@ -48,23 +39,15 @@ class Engine:
         require_encoder: bool = False,
         progress: Progress | None = None,
     ) -> None:
-        self._db = connect(db)
-        store, compiler = PolicyStore(self._db), Compiler(Caches(self._db), progress, require_encoder=require_encoder)
-        migrate(self._db, lambda: _seed(store, compiler.progress))
-        self._live = Live(store, compiler, revision)
-        self._preferences, self._minds = Preferences(self._db), Minds(self._live)
-        self._turns = Turns(self._live, self._preferences, self._minds)
-        self._telemetry = Telemetry(TelemetryStore(self._db), self._preferences)
-        self.users = Users(self._live, self._preferences)
-        self.agents = Agents(self._live, self._minds)
+        self._services = _SERVICES[self] = Services(db, revision, progress, require_encoder=require_encoder)
+        self.users = self._services.users
+        self.agents = self._services.agents
         if require_encoder:
-            self._live.current()
+            self._services.revisions.current()
 
-    @cached_property
+    @property
     def policy(self) -> "PolicyEditor":
-        from demeanor._runtime.policy import PolicyEditor
-
-        return PolicyEditor(self._live)
+        return self._services.policy
 
     def score(
         self,
@@ -80,7 +63,8 @@ class Engine:
 
         `agent` is the one that speaks, and `source_agent` the one that it speaks to, if that is no person.
         """
-        return self._turns.decide(text, history, user, agent, preferences, source_agent).contract
+        request = Request.of(text, history, user=user, agent=agent, preferences=preferences, source_agent=source_agent)
+        return self._services.turns.begin(request).contract
 
     def explain(
         self,
@@ -93,20 +77,18 @@ class Engine:
         source_agent: str | None = None,
     ) -> dict[str, Any]:
         """The contract as JSON, with the evidence for it and the rows responsible under `explanation`."""
-        return explained(self._turns.decide(text, history, user, agent, preferences, source_agent), text)
+        request = Request.of(text, history, user=user, agent=agent, preferences=preferences, source_agent=source_agent)
+        return self._services.turns.begin(request).explained()
 
     def check(self, contract: Contract | Mapping[str, Any], reply: str) -> CheckResult:
-        return CheckResult(check(_reply(reply), self._turns.lens(as_contract(contract))))
+        return self._resume(contract).check(reply)
 
     def repair(self, contract: Contract | Mapping[str, Any], reply: str, *, rewrite: str | None = None) -> RepairResult:
         """Cut filler, with no model. If more is needed, the result has a `rewrite_request`.
 
         Run that, and call again with the answer as `rewrite`. It is kept if it breaks no rule and changes no fact.
         """
-        repair = Repair(_reply(reply), self._turns.lens(as_contract(contract)))
-        if rewrite is not None and repair.request():
-            repair.offer(_reply(rewrite))
-        return repair.result()
+        return self._resume(contract).repair(reply, rewrite)
 
     def record(
         self,
@@ -122,20 +104,18 @@ class Engine:
         number = isinstance(latency_ms, int | float) and not isinstance(latency_ms, bool)
         if latency_ms is not None and not (number and 0 <= latency_ms < 1e12):
             raise InputError(f"latency_ms must be a number from 0 up, not {shown(latency_ms)}")
-        contract = as_contract(contract)
-        self._turns.learn(contract, user)
-        policy = self._live.policy()
-        if row := turn_record(contract, result, Delivery(model, directive_applied, latency_ms), policy):
-            self._telemetry.write([row], policy)
+        turn = self._resume(contract, user)
+        turn.result = result
+        turn.record(Delivery(model, directive_applied, latency_ms))
 
     def feedback(
         self, contract_id: str, rating: str, reason: str | None = None, user: str | None = None
     ) -> dict[str, Any]:
         """Rate a recorded turn `up` or `down`. With a user, a reason moves a preference a little, once."""
-        return self._telemetry.feedback(contract_id, rating, reason, user, self._live.policy())
+        return self._services.telemetry.feedback(contract_id, rating, reason, user, self._services.revisions.policy())
 
     def close(self) -> None:
-        self._db.close()
+        self._services.db.close()
 
     def __enter__(self) -> Self:
         return self
@@ -143,19 +123,10 @@ class Engine:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-
-def _reply(reply: object) -> str:
-    if not isinstance(reply, str):
-        raise InputError(f"reply must be a string, not {shown(reply)}")
-    return reply
+    def _resume(self, contract: Contract | Mapping[str, Any], user: str | None = None) -> Turn:
+        return self._services.turns.begin(Request(contract=as_contract(contract), user=user))
 
 
-def _seed(store: PolicyStore, progress: Progress) -> None:
-    from demeanor._files.policy import default_rows
-
-    label = "Writing the default policy"
-    progress(label, 0, 2)
-    snapshot = Snapshot.of(default_rows())
-    progress(label, 1, 2)
-    store.seed(snapshot)
-    progress(label, 2, 2)
+def services_of(front: Engine) -> Services:
+    """For Demeanor's own adapters. As an attribute it would be public for good."""
+    return _SERVICES[front]

@@ -4,8 +4,11 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from demeanor._errors import InputError, shown, suggest
+
+Messages = Sequence[Mapping[str, Any]]
 
 MOST_MESSAGES = 20_000
 LONGEST_TEXT = 4_000_000
@@ -43,13 +46,24 @@ def is_spoken(message: object) -> bool:
     return isinstance(message, Mapping) and message.get("role") in _SPOKEN and "content" in message
 
 
-def spoken(history: object, name: str = "history") -> tuple[Message, ...]:
-    """The user's and the assistant's messages. System and tool messages are neither."""
+def last_user_index(messages: Sequence[object]) -> int | None:
+    for index in reversed(range(len(messages))):
+        if isinstance(message := messages[index], Mapping) and message.get("role") == "user":
+            return index
+    return None
+
+
+def listed(history: object, name: str = "history") -> Sequence[Any]:
     if history is None:
         return ()
     if isinstance(history, str | bytes) or not isinstance(history, Sequence):
         raise InputError(f"{name} must be a list of messages, not {shown(history)}")
-    messages = (spoken_message(message, f"{name}[{index}]") for index, message in enumerate(history))
+    return history
+
+
+def spoken(history: object, name: str = "history") -> tuple[Message, ...]:
+    """The user's and the assistant's messages. System and tool messages are neither."""
+    messages = (spoken_message(message, f"{name}[{index}]") for index, message in enumerate(listed(history, name)))
     return tuple(filter(None, messages))
 
 

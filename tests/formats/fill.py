@@ -26,6 +26,7 @@ from conftest import Cli, new_postgres  # noqa: E402
 from messages import COMPLETE, envelope  # noqa: E402
 
 from demeanor import Engine  # noqa: E402
+from demeanor._engine import services_of  # noqa: E402
 from demeanor._files.policy import default_rows  # noqa: E402
 from demeanor._store.schema import migrations  # noqa: E402
 
@@ -66,7 +67,7 @@ def use(engine, cli, db):
     engine.agents.create("desk", preset="customer_support", goals=["Close tickets"], background="You live in Oslo.")
     engine.agents.add_evidence("desk", "remote work", [{"text": "Output rose.", "stance": 0.8}])
     engine.agents.add_evidence("desk", "remote work", "Two teams lost touch.", relation="weaken")
-    engine._minds.admit("desk", "", engine._live.policy())
+    services_of(engine).states.admit("desk", "", services_of(engine).revisions.policy())
     contract = engine.score("Thank you, you are wonderful! Never use emoji from now on.", user="zoë", agent="desk")
     engine.record(contract, engine.repair(contract, "Noted. Let me know if you need more!"), "small", latency_ms=12.5)
     engine.feedback(contract.id, "down", "too long", "zoë")

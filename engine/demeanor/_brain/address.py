@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from demeanor._brain.wire import OLLAMA, Protocol
 from demeanor._errors import InputError, UpstreamError
 
 _DETAIL_SHOWN = 300
@@ -13,7 +12,6 @@ _DETAIL_SHOWN = 300
 @dataclass(frozen=True)
 class Address:
     root: str
-    v1: str
     key: str | None = field(repr=False)
 
     @classmethod
@@ -32,10 +30,7 @@ class Address:
         if key and not (isinstance(key, str) and key.isascii() and key.isprintable()):
             raise InputError("the upstream's key must be printable ASCII")
         root = f"{parts.scheme}://{parts.netloc}{parts.path}".removesuffix("/v1")
-        return cls(root, f"{root}/v1", key or None)
-
-    def url(self, protocol: Protocol) -> str:
-        return (self.root if protocol is OLLAMA else self.v1) + protocol.path
+        return cls(root, key or None)
 
     @property
     def headers(self) -> dict[str, str]:

@@ -1,24 +1,19 @@
 """The Brain: generate, check, repair and return, over any OpenAI-compatible server."""
 
-import asyncio
-from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 from demeanor._brain.address import Address
+from demeanor._brain.caller import Caller
 from demeanor._brain.client import Client
-from demeanor._brain.consult import Agent
-from demeanor._brain.directive import Messages
-from demeanor._brain.exchange import Exchange
-from demeanor._brain.reply import Reply, whole_reply
-from demeanor._brain.steps import Ask, arun, run
+from demeanor._brain.reply import Reply
 from demeanor._brain.stream import Stream
-from demeanor._brain.wire import OPENAI
-from demeanor._contract import as_contract
-from demeanor._engine import Engine
+from demeanor._engine import Engine, services_of
 from demeanor._errors import InputError, shown
+from demeanor._messages import Messages
+from demeanor._wire.openai import OPENAI
 
-_WHO = ("user", "agent", "preferences")
+_CALLERS: "WeakKeyDictionary[Brain, Caller]" = WeakKeyDictionary()
 
 
 class Brain:
@@ -38,40 +33,36 @@ class Brain:
             raise InputError(f"model must be a model's name, not {shown(model)}")
         if not isinstance(timeout, int | float) or not 0 < timeout < 1e9:
             raise InputError(f"timeout must be a number of seconds above 0, not {shown(timeout)}")
-        self._engine, self._model = engine, model
-        self._client = Client(Address.parse(upstream, api_key), OPENAI, timeout)
+        client = Client(Address.parse(upstream, api_key), OPENAI, timeout)
+        self._caller = _CALLERS[self] = Caller(services_of(engine), client, model)
 
     def reply(self, messages: Messages, **options: Any) -> Reply:
         """The model's reply, checked and repaired."""
-        return self._reply(messages, options)
+        return self._caller.reply(messages, options)
 
     async def areply(self, messages: Messages, **options: Any) -> Reply:
         """`reply` for asyncio."""
-        exchange, client = await asyncio.to_thread(self._begin, messages, options, stream=False), self._client
-        try:
-            with exchange.noting_failure():
-                body = await client.asend(Ask(exchange.request, client.seconds))
-                return await arun(whole_reply(exchange, body), client.asend, asyncio.to_thread)
-        finally:
-            await asyncio.to_thread(exchange.record)
+        return await self._caller.areply(messages, options)
 
     def stream(self, messages: Messages, **options: Any) -> Stream:
         """Iterate over the result, with `for` or `async for`, to get the reply's text as it becomes safe to show."""
-        return Stream(self._client, partial(self._begin, messages, options, stream=True))
+        return Stream(self._caller, messages, options)
 
     def ask_agent(
         self, target: str, message: str, *, source_agent: str | None = None, depth: str = "shallow", **options: Any
     ) -> Reply:
         """Consult an agent; see `Agent.converse`."""
+        from demeanor._agents.consult import Agent
+
         return Agent(self, target).converse(message, depth=depth, source_agent=source_agent, **options)
 
     def complete(self, prompt: str, temperature: float) -> str:
         """The model's own answer to a prompt, with no contract and no record. It serves as an `llm` argument."""
-        return self._client.complete({"model": self._model}, prompt, temperature)
+        return self._caller.complete(prompt, temperature)
 
     def close(self) -> None:
         """Close the connections to the model server. The engine stays open."""
-        self._client.close()
+        self._caller.client.close()
 
     def __enter__(self) -> Self:
         return self
@@ -79,25 +70,7 @@ class Brain:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _reply(self, messages: Messages, options: Mapping[str, Any], *, traceless: bool = False) -> Reply:
-        """A traceless turn asks for no rewrite and is not recorded."""
-        exchange, client = self._begin(messages, options, stream=False), self._client
-        exchange.rewrites = not traceless
-        try:
-            with exchange.noting_failure():
-                return run(whole_reply(exchange, client.send(Ask(exchange.request, client.seconds))), client.send)
-        finally:
-            if not traceless:
-                exchange.record()
 
-    def _begin(self, messages: Messages, options: Mapping[str, Any], *, stream: bool) -> Exchange:
-        if isinstance(messages, str) or not isinstance(messages, Sequence):
-            raise InputError(f"messages must be a list of chat messages, not {shown(messages)}")
-        forwarded = {key: value for key, value in options.items() if key not in (*_WHO, "contract")}
-        request = {"model": self._model, **forwarded, "messages": list(messages), "stream": stream}
-        exchange = Exchange(self._engine, OPENAI, request)
-        exchange.llm = self.complete
-        contract = options.get("contract")
-        who = {key: options.get(key) for key in _WHO}
-        exchange.prepare(None if contract is None else as_contract(contract), strict=True, **who)
-        return exchange
+def caller_of(front: Brain) -> Caller:
+    """For Demeanor's own code. As an attribute it would be public for good."""
+    return _CALLERS[front]

@@ -8,26 +8,37 @@ from typing import Any
 import httpx
 
 from demeanor._brain.address import Address
-from demeanor._brain.steps import Ask
-from demeanor._brain.wire import OPENAI, Json, Protocol, dumps, loads
 from demeanor._errors import InputError
+from demeanor._turn.steps import Ask
+from demeanor._wire.codec import Codec, Json, dumps, loads
+from demeanor._wire.openai import OPENAI
 
 _LISTING_SECONDS = 10
 
 
 class Client:
-    def __init__(self, address: Address, protocol: Protocol, seconds: float) -> None:
-        self.address, self._protocol, self.seconds = address, protocol, seconds
-        self._url = httpx.URL(address.url(protocol))
+    def __init__(self, address: Address, codec: Codec, seconds: float) -> None:
+        self.address, self._codec, self.seconds = address, codec, seconds
+        self._url = httpx.URL(address.root + codec.route)
 
-    def send(self, ask: Ask) -> Json:
+    def send(self, request: Json, seconds: float | None = None) -> Json:
         with self._failing():
-            return self._body(self._http.post(self._url, content=_content(ask.request), timeout=ask.seconds))
+            return self._body(self._http.post(self._url, content=_content(request), timeout=seconds or self.seconds))
 
-    async def asend(self, ask: Ask) -> Json:
+    async def asend(self, request: Json, seconds: float | None = None) -> Json:
         with self._failing():
             async with self._async_http() as http:
-                return self._body(await http.post(self._url, content=_content(ask.request), timeout=ask.seconds))
+                response = await http.post(self._url, content=_content(request), timeout=seconds or self.seconds)
+                return self._body(response)
+
+    def answer(self, like: Json, ask: Ask) -> str:
+        """A turn's second call, whose first was the request `like`."""
+        request = self._codec.own_request(like, ask.messages, ask.model, ask.temperature)
+        return self._codec.answer(self.send(request, ask.seconds))
+
+    async def aanswer(self, like: Json, ask: Ask) -> str:
+        request = self._codec.own_request(like, ask.messages, ask.model, ask.temperature)
+        return self._codec.answer(await self.asend(request, ask.seconds))
 
     @contextmanager
     def stream(self, request: Json) -> Iterator[Iterator[bytes]]:
@@ -50,9 +61,8 @@ class Client:
     def complete(self, like: Json, prompt: str, temperature: float) -> str:
         """The answer to one prompt, from the model that the request `like` names."""
         messages = [{"role": "user", "content": prompt}]
-        request = self._protocol.plain_request(like, messages, like.get("model", ""), temperature)
-        parts = self._protocol.parts(self.send(Ask(request, self.seconds)))
-        return parts[0].text if parts else ""
+        request = self._codec.own_request(like, messages, self._codec.model(like), temperature)
+        return self._codec.text(self.send(request))
 
     def get(self, url: str) -> Json:
         with self._failing():
@@ -90,20 +100,19 @@ class Client:
         if not response.is_success:
             raise self.address.refusal(response.status_code, response.content)
         body = loads(response.content)
-        if body.get("error"):
+        if self._codec.failed(body):
             raise self.address.refusal(None, response.content)
         return body
 
 
 def model_names(address: Address) -> list[str]:
     with closing(Client(address, OPENAI, _LISTING_SECONDS)) as client:
-        models = client.get(f"{address.v1}/models").get("data")
-    return [str(model.get("id")) for model in models if isinstance(model, dict)] if isinstance(models, list) else []
+        return OPENAI.model_names(client.get(address.root + OPENAI.models_route))
 
 
-def complete(address: Address, protocol: Protocol, like: Json, seconds: float, prompt: str, temperature: float) -> str:
+def complete(address: Address, codec: Codec, like: Json, seconds: float, prompt: str, temperature: float) -> str:
     """`Client.complete`, on a connection of its own."""
-    with closing(Client(address, protocol, seconds)) as client:
+    with closing(Client(address, codec, seconds)) as client:
         return client.complete(like, prompt, temperature)
 
 

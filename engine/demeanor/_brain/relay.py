@@ -1,95 +1,107 @@
-"""A model server's response, whole or streamed, with its prose mended and all else as it came."""
+"""Between a codec and a turn: a client's request in, and the response out, with only its prose mended."""
 
 import re
+from typing import Any
 
-from demeanor._brain.exchange import Exchange
-from demeanor._brain.steps import Steps
-from demeanor._brain.voice import Voice
-from demeanor._brain.wire import Json, Part, loads
-from demeanor._errors import UpstreamError
+from demeanor._turn.request import Request
+from demeanor._turn.steps import Steps
+from demeanor._turn.streaming import StreamMender
+from demeanor._turn.turn import Turn
+from demeanor._wire.codec import Codec, Json, Part
 
-_END = b"[DONE]"
 _MAY_END_SENTENCE = re.compile(r"[^\w ,'-]")
 
 
-def relay_whole(exchange: Exchange, body: Json) -> Steps[bool]:
+def request_in(codec: Codec, body: Json, **fields: Any) -> Request:
+    return Request(
+        messages=codec.conversation(body),
+        model=codec.model(body),
+        wants_prose=codec.wants_prose(body),
+        allows_edits=codec.allows_edits(body),
+        **fields,
+    )
+
+
+def directed_body(codec: Codec, body: Json, turn: Turn) -> Json:
+    return codec.with_conversation(body, turn.messages) if turn.is_directed else body
+
+
+def relay_whole(turn: Turn, codec: Codec, body: Json) -> Steps[bool]:
     """Mends the body in place, and says whether anything changed."""
     changed = False
-    for part in exchange.protocol.parts(body):
+    for part in codec.parts(body):
         if part.text:
-            # Annotations point into the text by offset, so such a reply is checked but left as it is.
-            edit = not part.message.get("annotations")
-            mended = yield from exchange.mend(part.text, rewrite=not part.calls_tools, edit=edit)
+            # An edit would move what citations point at, so such a reply is checked but left as it is.
+            mended = yield from turn.mend(part.text, rewrite=not part.calls_tools, edit=not part.cites)
             changed = changed or mended != part.text
-            part.message["content"] = mended
+            codec.put_text(part, mended)
     return changed
 
 
 class StreamRelay:
-    def __init__(self, exchange: Exchange) -> None:
-        self._exchange, self._protocol = exchange, exchange.protocol
+    def __init__(self, turn: Turn, codec: Codec) -> None:
+        self._turn, self._codec = turn, codec
         self._last: Json = {}
         self._tail = ""
         self._ended = False
-        self.voices: dict[int, Voice] = {}
+        self.menders: dict[int, StreamMender] = {}  # one for each choice
 
     @property
     def complete(self) -> bool:
-        return self._ended or (bool(self.voices) and all(voice.finished for voice in self.voices.values()))
+        return self._ended or (bool(self.menders) and all(each.finished for each in self.menders.values()))
 
     def parse(self, frame: bytes) -> Json | None:
-        """The frame's event. Comments and the end marker have none."""
-        payload = self._protocol.payload(frame)
-        self._ended = self._ended or payload == _END
-        return loads(payload) if payload and payload != _END else None
+        event = self._codec.event(frame)
+        self._ended = self._ended or (event is None and self._codec.ends_stream(frame))
+        return event
 
     def is_quick(self, event: Json | None) -> bool:
         """Whether the event can end no sentence, so that `take` will need neither the encoder nor the model."""
-        parts = self._protocol.parts(event) if event else []
+        parts = self._codec.parts(event) if event else []
         if len(parts) != 1 or parts[0].finished or parts[0].calls_tools:
             return not parts and not self._ended
-        return not _MAY_END_SENTENCE.search(self._tail + parts[0].text) and len(self.voices) < 2
+        return not _MAY_END_SENTENCE.search(self._tail + parts[0].text) and len(self.menders) < 2
 
     def take(self, frame: bytes, event: Json | None) -> Steps[list[bytes | Json]]:
         """What to send for a frame: the frame itself where nothing in it changed, or else events."""
         if event is None:
             return [*((yield from self.flush()) if self._ended else ()), frame]
-        if event.get("error"):
-            self._exchange.fault, self._ended = UpstreamError.__name__, True
+        if self._codec.failed(event):
+            self._turn.model_failed()
+            self._ended = True
             return [*self.abandon(), frame]
         self._last = event
         before: list[bytes | Json] = []
         changed = False
-        for part in self._protocol.parts(event):
-            if part.index not in self.voices:
-                self.voices[part.index] = Voice(self._exchange)
-            voice, heard = self.voices[part.index], part.text
+        for part in self._codec.parts(event):
+            if part.index not in self.menders:
+                self.menders[part.index] = StreamMender(self._turn)
+            mender, heard = self.menders[part.index], part.text
             self._tail = (self._tail + heard)[-1:]
-            text = voice.feed(heard) if heard else ""
+            text = mender.feed(heard) if heard else ""
             if part.finished or part.calls_tools:
-                text += yield from voice.finish(rewrite=not part.calls_tools)
-            changed |= self._drop_stale_offsets(part, voice)
+                text += yield from mender.finish(rewrite=not part.calls_tools)
+            changed |= self._drop_stale_citations(part, mender)
             if text != heard and heard:
-                part.message["content"], changed = text, True
+                self._codec.put_text(part, text)
+                changed = True
             elif text != heard:
-                before.append(self._protocol.text_event(event, part.index, text))
+                before.append(self._codec.text_event(event, part.index, text))
         return [*before, event if changed else frame]
 
     def flush(self) -> Steps[list[Json]]:
         """For a server that ends its stream without finishing each choice."""
         events = []
-        for index, voice in self.voices.items():
-            if text := (yield from voice.finish()):
-                events.append(self._protocol.text_event(self._last, index, text))
+        for index, mender in self.menders.items():
+            if text := (yield from mender.finish()):
+                events.append(self._codec.text_event(self._last, index, text))
         return events
 
     def abandon(self) -> list[Json]:
-        texts = {index: voice.abandon() for index, voice in self.voices.items()}
-        return [self._protocol.text_event(self._last, index, text) for index, text in texts.items() if text]
+        texts = {index: mender.abandon() for index, mender in self.menders.items()}
+        return [self._codec.text_event(self._last, index, text) for index, text in texts.items() if text]
 
-    @staticmethod
-    def _drop_stale_offsets(part: Part, voice: Voice) -> bool:
-        if part.message.get("annotations") and voice.changed:
-            del part.message["annotations"]
-            return True
-        return False
+    def _drop_stale_citations(self, part: Part, mender: StreamMender) -> bool:
+        if stale := part.cites and mender.changed:
+            self._codec.drop_citations(part)
+        return stale

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from demeanor._brain.exchange import Exchange
 from demeanor._brain.relay import relay_whole
-from demeanor._brain.steps import Steps
-from demeanor._brain.wire import OPENAI, Json, tool_calls
-from demeanor._check.results import RepairResult
+from demeanor._check.results import RepairResult, status_of
 from demeanor._contract import Contract
-from demeanor._errors import UpstreamError
+from demeanor._turn.steps import Steps
+from demeanor._turn.turn import Turn
+from demeanor._wire.codec import Json
+from demeanor._wire.openai import OPENAI
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,29 +25,25 @@ class Reply(RepairResult):
         return self.reply
 
 
-def whole_reply(exchange: Exchange, body: Json) -> Steps[Reply]:
-    parts = OPENAI.parts(body)
-    if not parts or not parts[0].message:
-        raise UpstreamError("the model server's reply has no message; is it an OpenAI-compatible server?")
-    tool_calls(parts[0].message)
-    original = parts[0].text
-    yield from relay_whole(exchange, body)
-    return reply_of(exchange, original, parts[0].text, parts[0].message)
+def whole_reply(turn: Turn, body: Json) -> Steps[Reply]:
+    message, original = OPENAI.message(body), OPENAI.text(body)
+    yield from relay_whole(turn, OPENAI, body)
+    return reply_of(turn, original, OPENAI.text(body), message)
 
 
-def reply_of(exchange: Exchange, original: str, text: str, message: Json) -> Reply:
-    result = exchange.result
+def reply_of(turn: Turn, original: str, text: str, message: Json) -> Reply:
+    result = turn.result
     if not isinstance(result, RepairResult):
         found = result.violations if result else []
-        result = RepairResult(found, text, "unresolved" if found else "clean", found)
+        result = RepairResult(found, text, status_of(found, found), found)
     return Reply(
         violations=result.violations,
         reply=text,
         status=result.status,
         remaining=result.remaining,
         attempts=result.attempts,
-        contract=exchange.contract,
+        contract=turn.contract,
         original=original,
         message=message,
-        checked=exchange.result is not None,
+        checked=turn.result is not None,
     )

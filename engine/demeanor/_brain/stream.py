@@ -1,32 +1,39 @@
 """A streamed reply for the library: a model server's bytes in, text out."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
+from functools import partial
+from typing import Any
 
 from demeanor._brain.address import Address
-from demeanor._brain.client import Client
-from demeanor._brain.exchange import Exchange
+from demeanor._brain.caller import Caller
 from demeanor._brain.relay import StreamRelay
 from demeanor._brain.reply import Reply, reply_of
-from demeanor._brain.steps import Steps, arun, run
-from demeanor._brain.wire import OPENAI, Frames, Json, dumps, loads, tool_calls
 from demeanor._contract import Contract
 from demeanor._errors import InputError, UpstreamError
+from demeanor._messages import Messages
+from demeanor._turn.steps import Steps, arun, run
+from demeanor._turn.turn import Turn
+from demeanor._wire.codec import Json, dumps, loads
+from demeanor._wire.frames import Frames
+from demeanor._wire.openai import OPENAI, StreamedMessage
 
 
 class Stream:
     """A reply as it is written, from `Brain.stream`. `contract` is set once iteration starts, `result` when it ends."""
 
-    def __init__(self, client: Client, begin: Callable[[], Exchange]) -> None:
-        self._client, self._begin = client, begin
+    def __init__(self, caller: Caller, messages: Messages, options: Mapping[str, Any]) -> None:
+        self._caller, self._client = caller, caller.client
+        self._messages, self._options = messages, options
         self.contract: Contract | None = None
         self.result: Reply | None = None
 
     def __iter__(self) -> Iterator[str]:
-        exchange, send = self._start(), self._client.send
-        listener = Listener(exchange, self._client.address)
+        turn, body = self._start()
+        send = partial(self._client.answer, body)
+        listener = Listener(turn, self._client.address)
         try:
-            with exchange.noting_failure(), self._client.stream(exchange.request) as chunks:
+            with turn.noting_failure(), self._client.stream(body) as chunks:
                 for data in chunks:
                     yield from run(listener.hear(data), send)
                     listener.raise_failure()
@@ -36,14 +43,15 @@ class Stream:
             yield from listener.abandon()
             raise
         finally:
-            exchange.record()
+            self._caller.record(turn)
 
     async def __aiter__(self) -> AsyncIterator[str]:
-        exchange, send = await asyncio.to_thread(self._start), self._client.asend
-        listener = Listener(exchange, self._client.address)
+        turn, body = await asyncio.to_thread(self._start)
+        send = partial(self._client.aanswer, body)
+        listener = Listener(turn, self._client.address)
         try:
-            with exchange.noting_failure():
-                async with self._client.astream(exchange.request) as chunks:
+            with turn.noting_failure():
+                async with self._client.astream(body) as chunks:
                     async for data in chunks:
                         for text in await arun(listener.hear(data), send, asyncio.to_thread):
                             yield text
@@ -56,25 +64,25 @@ class Stream:
                 yield text
             raise
         finally:
-            await asyncio.to_thread(exchange.record)
+            await asyncio.to_thread(self._caller.record, turn)
 
-    def _start(self) -> Exchange:
+    def _start(self) -> tuple[Turn, Json]:
         if self.contract:
             raise InputError("a stream can be read once; its reply is in `result`, and `brain.stream` asks again")
-        exchange = self._begin()
-        self.contract = exchange.contract
-        return exchange
+        turn, body = self._caller.begin(self._messages, self._options, stream=True)
+        self.contract = turn.contract
+        return turn, body
 
 
 class Listener:
     """Turns a stream's bytes into the text of its first choice."""
 
-    def __init__(self, exchange: Exchange, address: Address) -> None:
-        self._exchange, self._address = exchange, address
-        self._frames, self._relay = Frames(OPENAI), StreamRelay(exchange)
+    def __init__(self, turn: Turn, address: Address) -> None:
+        self._turn, self._address = turn, address
+        self._frames, self._relay = Frames(OPENAI.boundary), StreamRelay(turn, OPENAI)
         self._failure: UpstreamError | None = None
         self._sent: list[str] = []
-        self._calls: dict[int, Json] = {}
+        self._message = StreamedMessage()
 
     def hear(self, data: bytes | None) -> Steps[list[str]]:
         """None is the end. A failure waits for `raise_failure`, so that the text before it is not lost."""
@@ -83,9 +91,9 @@ class Listener:
             for frame in self._frames.feed(data) if data is not None else [self._frames.rest()]:
                 # Some servers ignore `stream`, and answer with one JSON object.
                 event = loads(frame) if frame.lstrip().startswith(b"{") else self._relay.parse(frame)
-                if event and event.get("error"):
+                if event and OPENAI.failed(event):
                     raise self._address.refusal(None, dumps(event))
-                self._join_calls(event)
+                self._message.add(event or {})
                 for each in (yield from self._relay.take(frame, event)):
                     texts += self._texts(each if isinstance(each, dict) else event)
         except UpstreamError as error:
@@ -103,23 +111,11 @@ class Listener:
         self.raise_failure()
         if not self._relay.complete:
             raise self._address.dropped()
-        message: Json = {"role": "assistant", "content": "".join(self._sent)}
-        if self._calls:
-            message["tool_calls"] = list(self._calls.values())
-        original = self._relay.voices[0].heard if 0 in self._relay.voices else ""
-        return reply_of(self._exchange, original, message["content"], message)
+        text = "".join(self._sent)
+        original = self._relay.menders[0].heard if 0 in self._relay.menders else ""
+        return reply_of(self._turn, original, text, self._message.with_text(text))
 
     def _texts(self, event: Json | None) -> list[str]:
         texts = [part.text for part in OPENAI.parts(event or {}) if part.index == 0 and part.text]
         self._sent += texts
         return texts
-
-    def _join_calls(self, event: Json | None) -> None:
-        deltas = [call for part in OPENAI.parts(event or {}) if part.index == 0 for call in tool_calls(part.message)]
-        for delta in deltas:
-            function, index = delta.get("function") or {}, delta.get("index")
-            if not isinstance(index, int):  # from a server that numbers no calls, an id opens the next one
-                index = len(self._calls) - (bool(self._calls) and not delta.get("id"))
-            call = self._calls.setdefault(index, {**delta, "function": {**function, "arguments": ""}})
-            arguments = function.get("arguments") or ""
-            call["function"]["arguments"] += arguments if isinstance(arguments, str) else dumps(arguments).decode()

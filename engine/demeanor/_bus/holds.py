@@ -56,7 +56,7 @@ def ended_crises(persona: Persona) -> list[Json]:
     now, store = time.time(), persona.store
     if not store.has_expired(now):
         return []
-    with persona.engine._minds.store.lock(persona.agent):
+    with persona.services.states.store.lock(persona.agent):
         ended = {row["scope"]: row["user_id"] for row in store.expire(now) if row["topic"] == CRISIS}
         return [
             _context(scope, user)

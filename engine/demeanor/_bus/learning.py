@@ -9,7 +9,7 @@ from demeanor._bus.effects import Effects, as_label, found, labelled
 from demeanor._bus.envelope import Incoming, Json
 from demeanor._bus.persona import Outgoing, Persona
 from demeanor._decide.preferences import nudged
-from demeanor._decide.turn import Leaning
+from demeanor._decide.situation import Leaning
 from demeanor._errors import InputError
 from demeanor._policy.bus import LEARNING
 from demeanor._policy.compiled import Policy
@@ -48,19 +48,19 @@ def _rate(persona: Persona, message: Incoming, effects: Effects, policy: Policy)
     if turn and (reasons or rating):
         reason = max(reasons, key=reasons.__getitem__, default=None)
         with suppress(InputError):  # most ids are the host's own
-            persona.engine._telemetry.feedback(turn, "down" if reason or rating < 0 else "up", reason, None, policy)
+            persona.services.telemetry.feedback(turn, "down" if reason or rating < 0 else "up", reason, None, policy)
 
 
 def _feel(persona: Persona, effects: Effects, policy: Policy) -> None:
     if effects.members("mood"):
-        minds = persona.engine._minds
-        mood = vars(minds.profile(persona.agent, policy).mood)
+        states = persona.services.states
+        mood = vars(states.character(persona.agent, policy).mood)
         moved = {f"mood_{name}": effects.moved("mood", name, mood[name], -1) for name in ("valence", "arousal")}
-        minds.store.put({**minds.store.get(persona.agent), **moved, "mood_at": this_minute()})
+        states.store.put({**states.store.get(persona.agent), **moved, "mood_at": this_minute()})
 
 
 def _prefer(persona: Persona, user: str, effects: Effects, policy: Policy) -> Json:
-    preferences, reasons = persona.engine._preferences, policy.keyed("feedback_reason")
+    preferences, reasons = persona.services.preferences, policy.keyed("feedback_reason")
     steps: dict[str, float] = defaultdict(float)
     for reason, strength in effects.peaks("feedback").items():
         if reasons[reason]["preference"]:
@@ -84,7 +84,7 @@ def _prefer(persona: Persona, user: str, effects: Effects, policy: Policy) -> Js
 
 
 def _relate(persona: Persona, user: str, effects: Effects) -> Json:
-    agents, moved = persona.engine._minds.store, {}
+    agents, moved = persona.services.states.store, {}
     if "familiarity" in effects.members("relationship"):
         moved["familiarity"] = effects.moved("relationship", "familiarity", persona.store.familiarity(user))
         persona.store.put_familiarity(user, moved["familiarity"])

@@ -10,14 +10,15 @@ from demeanor._bus.derive import derived, numbers
 from demeanor._bus.effects import Effects, labelled
 from demeanor._bus.envelope import Incoming, Json, new_id
 from demeanor._bus.persona import Outgoing, Persona, put_decision
-from demeanor._decide.decide import Decision
 from demeanor._errors import InputError, StorageError
 from demeanor._messages import spoken
 from demeanor._policy.bus import CONTEXT, CRISIS, EVENTS, EXPRESSION, INITIATIVE, NUDGES, REQUEST, RESPONSE
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
-from demeanor._runtime.telemetry import Delivery, turn_record
 from demeanor._signals.families import Revision
+from demeanor._turn.record import Delivery
+from demeanor._turn.request import Request
+from demeanor._turn.turn import Turn
 from demeanor._vocabulary import bounded
 
 _CONVERSATIONS_KEPT = 10_000
@@ -27,12 +28,12 @@ log = logging.getLogger("demeanor")
 
 @dataclass(frozen=True)
 class Decided:
-    decision: Decision
+    turn: Turn
     facts: Facts
     spoke: bool  # the user has just said something
 
 
-class Turns:
+class BusTurns:
     def __init__(self, persona: Persona) -> None:
         self._persona = persona
         self._postures: OrderedDict[str, str] = OrderedDict()  # not stored, since a posture tells of the user's state
@@ -55,41 +56,39 @@ class Turns:
                 nudges[name] = nudges.get(name, 0.0) + shift
         most = policy.engine["bus"]["largest_nudge"]
         nudges = {name: round(bounded(shift, -most, most), 3) for name, shift in sorted(nudges.items()) if shift}
-        decision = persona.engine._turns.decide(
-            text, history, message.user, persona.agent, revision=revision, outside=signals, nudges=nudges
-        )
-        put_decision(facts, decision, policy)
+        request = Request.of(text, history, user=message.user, agent=persona.agent, outside=signals, nudges=nudges)
+        turn = persona.services.turns.begin(request, revision)
+        put_decision(facts, turn.decision, policy)
         for name, shift in nudges.items():
             facts.put(f"nudge.{name}", shift)
-        return Decided(decision, facts, spoke)
+        return Decided(turn, facts, spoke)
 
-    def answer(self, message: Incoming, turn: Decided, policy: Policy) -> list[Outgoing]:
+    def answer(self, message: Incoming, decided: Decided, policy: Policy) -> list[Outgoing]:
         if message.topic not in (REQUEST, INITIATIVE):
             return []
         known = {
             "request_id": message.payload["request_id" if message.topic == REQUEST else "initiative_id"],
             "source_module": policy.engine["bus"]["source"],
-            "conditioning_parameters.ethical_boundaries": publish.of_kind("boundary", turn.facts, policy),
+            "conditioning_parameters.ethical_boundaries": publish.of_kind("boundary", decided.facts, policy),
             **_about(message),
-            "contract": turn.decision.contract.to_dict(),
+            "contract": decided.turn.contract.to_dict(),
         }
-        return [(RESPONSE, derived(RESPONSE, turn.facts, policy, known))]
+        return [(RESPONSE, derived(RESPONSE, decided.facts, policy, known))]
 
-    def commit(self, message: Incoming, turn: Decided, policy: Policy) -> list[Outgoing]:
+    def commit(self, message: Incoming, decided: Decided, policy: Policy) -> list[Outgoing]:
         """Store what the turn leaves behind. The caller holds the agent's lock."""
-        engine, contract = self._persona.engine, turn.decision.contract
         if message.topic != CONTEXT:
             reply = _text(message.payload, "aico_response") if message.topic == EVENTS else None
-            result = engine.check(contract, reply) if reply else None
-            if row := turn_record(contract, result, Delivery(mode="observe" if result else "enforce"), policy):
-                engine._telemetry.write([row], policy)
-        if not turn.spoke:
+            if reply:
+                decided.turn.check(reply)
+            decided.turn.write(Delivery(mode="observe" if reply else "enforce"))
+        if not decided.spoke:
             return []
-        engine._turns.learn(contract, message.user)
-        return [] if message.topic == EVENTS else self._crisis(message, turn, policy)
+        decided.turn.learn()
+        return [] if message.topic == EVENTS else self._crisis(message, decided, policy)
 
-    def express(self, message: Incoming, turn: Decided, policy: Policy) -> list[Outgoing]:
-        contract, facts = turn.decision.contract, turn.facts
+    def express(self, message: Incoming, decided: Decided, policy: Policy) -> list[Outgoing]:
+        contract, facts = decided.turn.contract, decided.facts
         if message.topic == EVENTS:  # the turn is over, so there is nothing left to express
             return []
         about = {**_about(message), "contract_id": contract.id, "posture": contract.posture}
@@ -99,14 +98,14 @@ class Turns:
             out += publish.memory(facts, policy, "user_interaction", {})
         requests = contract.context.get("standing_requests")
         learns = policy.engine["preferences"]["learn"] and not contract.context.get("machine_written")
-        if requests and learns and message.user and turn.spoke:
+        if requests and learns and message.user and decided.spoke:
             data = {"cause": message.topic, "user_id": message.user, "standing_requests": requests}
             out.append(publish.learned("user_adaptation", data, {}, facts, policy))
         return out
 
-    def _crisis(self, message: Incoming, turn: Decided, policy: Policy) -> list[Outgoing]:
+    def _crisis(self, message: Incoming, decided: Decided, policy: Policy) -> list[Outgoing]:
         """Only a crisis that this turn itself shows: one that is held or reported would renew itself for ever."""
-        contract = turn.decision.contract
+        contract = decided.turn.contract
         kinds = [row["high_stakes"] or "" for row in policy.rows["clamp"] if f"clamp.{row['key']}" in contract.reasons]
         signals = Effects(each for kind in kinds for each in labelled(policy, "high_stakes", kind)).peaks("signal")
         signals = {name: strength for name, strength in signals.items() if f"signal.{name}" in contract.reasons}
@@ -117,14 +116,14 @@ class Turns:
             holds.clamp(self._persona, message, signals, minutes, policy)
         known = {
             "crisis_id": new_id(),
-            "confidence": round(max(turn.decision.trace.strengths[name] for name in signals), 3),
+            "confidence": round(max(decided.turn.decision.trace.strengths[name] for name in signals), 3),
             "detected_by.module": policy.engine["bus"]["source"],
             "detected_by.detection_signals": list(signals),
             "context": {**_about(message), **({"user_id": message.user} if message.user else {})},
             "timeout.monitoring_duration_minutes": minutes,
             "timeout.response_deadline_ms": policy.engine["bus"]["crisis_deadline_ms"],
         }
-        return [(CRISIS, derived(CRISIS, turn.facts, policy, known))]
+        return [(CRISIS, derived(CRISIS, decided.facts, policy, known))]
 
     def _changed(self, scope: str, posture: str, policy: Policy) -> bool:
         last: str = self._postures.pop(scope, policy.profiles["default"])

@@ -4,18 +4,19 @@ import logging
 import time
 from collections.abc import Iterable, Iterator
 
+from demeanor._agents.levels import TraitLevels
 from demeanor._bus import holds, publish
 from demeanor._bus.effects import Effects, effects_of
 from demeanor._bus.envelope import Incoming, Json, opened, sealed
 from demeanor._bus.learning import learn
 from demeanor._bus.persona import Outgoing, Persona
-from demeanor._bus.turns import Decided, Turns
-from demeanor._engine import Engine
+from demeanor._bus.turns import BusTurns, Decided
 from demeanor._errors import StorageError, identifier
 from demeanor._policy.bus import CONTEXT, CRISIS, REQUEST, STATE
 from demeanor._policy.compiled import Policy
-from demeanor._runtime.facets import Facets
+from demeanor._services import Services
 from demeanor._store.bus import BusStore
+from demeanor._turn.request import Request
 
 TICK_SECONDS = 1.0
 
@@ -25,18 +26,18 @@ log = logging.getLogger("demeanor")
 
 
 class Worker:
-    def __init__(self, engine: Engine, agent: str | None = None, user: str | None = None) -> None:
-        self._live, self._agents = engine._live, engine._minds.store
+    def __init__(self, services: Services, agent: str | None = None, user: str | None = None) -> None:
+        self._revisions, self._agents = services.revisions, services.states.store
         self._user = None if user is None else identifier(user, "user")
         if agent is None:
-            agent = self._live.policy().engine["bus"]["default_agent"]
-            engine.agents.put(agent)
+            agent = self._revisions.policy().engine["bus"]["default_agent"]
+            services.agents.put(agent)
         self.agent: str = self._agents.get(agent)["id"]
-        self._persona = Persona(engine, agent, Facets(self._agents), BusStore(engine._db, agent))
-        self._turns = Turns(self._persona)
+        self._persona = Persona(services, agent, TraitLevels(self._agents), BusStore(services.db, agent))
+        self._turns = BusTurns(self._persona)
         self._published: object = None
         # So that the first real turn does not wait for the encoder, the matchers and jsonschema to load.
-        engine.score(agent, agent=agent)
+        services.turns.begin(Request.of(agent, agent=agent))
         opened(sealed(STATE, {}, ""), "", None)
 
     def handle(self, envelope: object, *, awaited: bool = False) -> list[Json]:
@@ -45,7 +46,7 @@ class Worker:
 
     def stages(self, envelope: object, *, awaited: bool) -> Iterator[list[Json]]:
         """A waiting sender is answered first, so that it does not wait for the disk or for another worker's lock."""
-        revision = self._live.current()
+        revision = self._revisions.current()
         policy, settings = revision.policy, revision.policy.engine["bus"]
         message = opened(envelope, settings["source"], self._user)
         if message is None:
@@ -74,7 +75,7 @@ class Worker:
 
     def tick(self, *, announce: bool = False) -> list[Json]:
         """What is due without a message: check-ins, and the state if it has changed or is to be announced."""
-        policy = self._live.current().policy
+        policy = self._revisions.current().policy
         if announce:
             self._published = None
         try:

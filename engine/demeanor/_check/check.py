@@ -2,78 +2,78 @@
 
 from collections.abc import Callable, Iterator
 
+from demeanor._check.checker import Checker, Passage
 from demeanor._check.judge import Judge
-from demeanor._check.lens import Lens, View
 from demeanor._check.results import Violation
 from demeanor._policy.rows import Row
 from demeanor._text.fold import Span
 from demeanor._text.markdown import Kind, Piece, scan
 
-Own = list[tuple[Piece, View]]
+Own = list[tuple[Piece, Passage]]
 
 
-def check(reply: str, lens: Lens) -> list[Violation]:
-    if not lens.rules:
+def check(reply: str, checker: Checker) -> list[Violation]:
+    if not checker.rules:
         return []
-    judge = Judge(lens)
+    judge = Judge(checker)
     spans: list[tuple[int, int, str]] = []
     own: Own = []
-    for piece in scan(reply, lens.policy.splitter, lens.settings["reasoning_tags"]):
+    for piece in scan(reply, checker.policy.splitter, checker.settings["reasoning_tags"]):
         if piece.kind is Kind.SENTENCE:
-            view = lens.view(piece.text)
-            if judge.is_own(view):
-                own.append((piece, view))
-            for found in judge.violations(view, piece.listed):
+            passage = checker.passage(piece.text)
+            if judge.is_own(passage):
+                own.append((piece, passage))
+            for found in judge.violations(passage, piece.listed):
                 spans.append((piece.start + found.extent.start, piece.start + found.extent.end, found.rule["key"]))
-            judge.accept(view, piece.listed)
-    for rule in lens.rules:
+            judge.accept(passage, piece.listed)
+    for rule in checker.rules:
         if rule["kind"] in _WHOLE:
-            spans += [(*span, rule["key"]) for span in _WHOLE[rule["kind"]](rule, reply, own, lens)]
+            spans += [(*span, rule["key"]) for span in _WHOLE[rule["kind"]](rule, reply, own, checker)]
     return [Violation(rule, start, end, reply[start:end]) for start, end, rule in sorted(spans)]
 
 
-def _length(rule: Row, reply: str, own: Own, lens: Lens) -> Iterator[Span]:
+def _length(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Span]:
     """From the sentence that passes the limit to the last."""
-    left = lens.contract.rules[rule["key"]].get("max", 0)
-    for piece, view in own:
-        words = view.prose.split()
+    left = checker.contract.rules[rule["key"]].get("max", 0)
+    for piece, passage in own:
+        words = passage.prose.split()
         left -= len(words) - words.count("-") - words.count("—")
         if left < 0:
             yield piece.start, own[-1][0].end
             return
 
 
-def _opening(rule: Row, reply: str, own: Own, lens: Lens) -> Iterator[Span]:
+def _opening(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Span]:
     """The first sentence must be of the rule's kind. A bare interjection may come before it."""
-    spoken = [(piece, view) for piece, view in own if any(map(str.isalnum, view.prose))]
-    if not spoken or lens.contract.context.get("draft_requested"):
+    spoken = [(piece, passage) for piece, passage in own if any(map(str.isalnum, passage.prose))]
+    if not spoken or checker.contract.context.get("draft_requested"):
         return
-    labels = [rule["key"], *lens.guards(rule["key"])]
-    for _, view in spoken[: 2 if spoken[0][1].plays("lead_in") else 1]:
-        if any(label in view.hits for label in labels) or sum(map(view.score, labels)) >= rule["threshold"]:
+    labels = [rule["key"], *checker.guards(rule["key"])]
+    for _, passage in spoken[: 2 if spoken[0][1].plays("lead_in") else 1]:
+        if any(label in passage.hits for label in labels) or sum(map(passage.score, labels)) >= rule["threshold"]:
             return
     yield spoken[0][0].start, spoken[0][0].end
 
 
-def _register(rule: Row, reply: str, own: Own, lens: Lens) -> Iterator[Span]:
+def _register(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Span]:
     """The mean level of the reply's markers must be near the contract's, which counts as one marker itself."""
-    target = lens.contract.rules[rule["key"]].get("formality")
+    target = checker.contract.rules[rule["key"]].get("formality")
     marks = [
         (piece.start + hit.start, piece.start + hit.end, hit.expression.row["level"])
-        for piece, view in own
-        for hit in view.hits.of(rule["key"])
+        for piece, passage in own
+        for hit in passage.hits.of(rule["key"])
         if hit.expression.row["level"] is not None
     ]
     if target is not None and abs(sum(level - target for *_, level in marks) / (len(marks) + 1)) > rule["threshold"]:
         yield from ((start, end) for start, end, level in marks if abs(level - target) > rule["threshold"])
 
 
-def _required(rule: Row, reply: str, own: Own, lens: Lens) -> Iterator[Span]:
+def _required(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Span]:
     if rule["text"] not in reply and reply.strip():
         yield len(reply), len(reply)
 
 
-_WHOLE: dict[str, Callable[[Row, str, Own, Lens], Iterator[Span]]] = {
+_WHOLE: dict[str, Callable[[Row, str, Own, Checker], Iterator[Span]]] = {
     "length": _length,
     "opening": _opening,
     "register": _register,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from demeanor._check.lens import Lens, View
+from demeanor._check.checker import Checker, Passage
 
 # Looking at each clause costs a pass over the sentence, so only this many of one sentence are looked at.
 MOST_CLAUSES = 8
@@ -38,38 +38,38 @@ def _joints(conjunctions: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[
     )
 
 
-def clauses(view: View, lens: Lens) -> list[tuple[int, int]]:
-    strong, _, _ = _joints(tuple(lens.settings["conjunctions"]))
-    edges = [0, *(edge for joint in strong.finditer(view.prose) for edge in joint.span()), len(view.text)]
+def clauses(passage: Passage, checker: Checker) -> list[tuple[int, int]]:
+    strong, _, _ = _joints(tuple(checker.settings["conjunctions"]))
+    edges = [0, *(edge for joint in strong.finditer(passage.prose) for edge in joint.span()), len(passage.text)]
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start][-MOST_CLAUSES:]
 
 
-def clause_starts(view: View, lens: Lens) -> list[int]:
+def clause_starts(passage: Passage, checker: Checker) -> list[int]:
     """Where a clause may begin: at the start, and after every joint."""
-    _, any_joint, _ = _joints(tuple(lens.settings["conjunctions"]))
-    return [0, *[joint.end() for joint in any_joint.finditer(view.prose)][-MOST_CLAUSES:]]
+    _, any_joint, _ = _joints(tuple(checker.settings["conjunctions"]))
+    return [0, *[joint.end() for joint in any_joint.finditer(passage.prose)][-MOST_CLAUSES:]]
 
 
-def extent(view: View, lens: Lens, start: int, end: int, *, ends_at_comma: bool = False) -> Extent:
+def extent(passage: Passage, checker: Checker, start: int, end: int, *, ends_at_comma: bool = False) -> Extent:
     """Widen a match to the clause that it belongs to."""
-    strong, any_joint, loose_joint = _joints(tuple(lens.settings["conjunctions"]))
-    prose, length = view.prose, len(view.text)
+    strong, any_joint, loose_joint = _joints(tuple(checker.settings["conjunctions"]))
+    prose, length = passage.prose, len(passage.text)
     head, separable = 0, True
     end = max(start, len(prose[:end].rstrip(" ,;:—–-")))  # a pattern may take in the joint that follows it
     # What leads up to the match, such as "if you need more,", belongs to it. Look for the joint before that.
     openings = [(0, 0), *(joint.span() for joint in loose_joint.finditer(prose, 0, start))]
     for joint_start, joint_end in openings[:1] + openings[-MOST_CLAUSES:]:
-        lead = view.text[joint_end:start]
-        if not any(map(str.isalnum, lead)) or lens.view(lead).plays("lead_in"):
+        lead = passage.text[joint_end:start]
+        if not any(map(str.isalnum, lead)) or checker.passage(lead).plays("lead_in"):
             head, start = joint_start, joint_end
             break
     else:
         (head, start), separable = openings[-1], False
-    if head and lens.view(view.text[:head]).plays("fragment"):
+    if head and checker.passage(passage.text[:head]).plays("fragment"):
         head, start, separable = 0, 0, False
     for joint in islice((any_joint if ends_at_comma else strong).finditer(prose, end), MOST_CLAUSES):
-        rest = view.text[joint.end() :]
-        if any(map(str.isalnum, rest)) and (ends_at_comma or not lens.view(rest).plays("dependent")):
+        rest = passage.text[joint.end() :]
+        if any(map(str.isalnum, rest)) and (ends_at_comma or not checker.passage(rest).plays("dependent")):
             return Extent(head, start, joint.start(), joint.end(), separable)
     return Extent(head, start, length, length, separable)
 

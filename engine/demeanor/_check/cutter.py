@@ -2,10 +2,10 @@
 
 import re
 
+from demeanor._check.checker import Checker
 from demeanor._check.clauses import without, without_emoji
 from demeanor._check.finders import Finding
 from demeanor._check.judge import Judge
-from demeanor._check.lens import Lens
 from demeanor._text.markdown import Kind, Piece, Scanner, opens_in_reasoning, scan
 
 # Each pass removes something from one sentence. One that still has filler after these is left as it came.
@@ -13,17 +13,17 @@ _MOST_PASSES = 12
 _UNENDED = re.compile(r"[\w`\]%][*_)\"”’']{0,4}$")
 
 
-def cut(reply: str, lens: Lens) -> str:
-    cutter = Cutter(lens, in_reasoning=opens_in_reasoning(reply, lens.settings["reasoning_tags"]))
+def cut(reply: str, checker: Checker) -> str:
+    cutter = Cutter(checker, in_reasoning=opens_in_reasoning(reply, checker.settings["reasoning_tags"]))
     return cutter.feed(reply, final=True)
 
 
 class Cutter:
     """Takes a reply in chunks, and returns each part as soon as it is sure to stay."""
 
-    def __init__(self, lens: Lens, *, in_reasoning: bool = False) -> None:
-        self._lens, self._judge = lens, Judge(lens)
-        self._scanner = Scanner(lens.policy.splitter, lens.settings["reasoning_tags"], in_reasoning=in_reasoning)
+    def __init__(self, checker: Checker, *, in_reasoning: bool = False) -> None:
+        self._checker, self._judge = checker, Judge(checker)
+        self._scanner = Scanner(checker.policy.splitter, checker.settings["reasoning_tags"], in_reasoning=in_reasoning)
         self._sent: list[str] = []
         self._gap: list[str] = []  # space and list markers, which wait to see whether anything follows them
         self._gap_before_cut: str | None = None
@@ -57,17 +57,17 @@ class Cutter:
             self._keep(piece.text, substance=True)
 
     def _sentence(self, piece: Piece, depth: int) -> None:
-        view = self._lens.view(piece.text)
+        passage = self._checker.passage(piece.text)
         same_line = self._gap_before_cut is not None and not _breaks("".join(self._gap))
-        if self._question and view.plays("refers_back") and _breaks("".join(self._gap)) < 2 and self._trim(piece)[0]:
+        if self._question and passage.plays("refers_back") and _breaks("".join(self._gap)) < 2 and self._trim(piece)[0]:
             (gap, question), after = self._question, self._gap
             self._gap, self._gap_before_cut = [gap], None
             self._keep_sentence(self._trim(question, spare="questions")[0] or question.text, question)
             self._gap = after
         text, rule_kind = self._trim(piece)
         if 0 < len(text) < len(piece.text) and depth < _MOST_PASSES:
-            *parts, _, next_line = scan(f"{text}\nA", self._lens.policy.splitter, ())
-            openers = tuple(opener for opener, _ in self._lens.settings["reasoning_tags"])
+            *parts, _, next_line = scan(f"{text}\nA", self._checker.policy.splitter, ())
+            openers = tuple(opener for opener, _ in self._checker.settings["reasoning_tags"])
             if next_line.kind is not Kind.SENTENCE or text.startswith(openers):
                 text = piece.text  # the cut would open a fence or reasoning, which takes in what follows
             elif len(parts) > 1:  # it laid bare a list marker or a sentence's end, and perhaps more filler
@@ -75,7 +75,7 @@ class Cutter:
                     self._take(part._replace(listed=part.listed or piece.listed), depth + 1)
                 self._owe_full_stop(piece)
                 return
-        if text and not (same_line and view.emoji and not view.prose.strip()):
+        if text and not (same_line and passage.emoji and not passage.prose.strip()):
             self._keep_sentence(text, piece)
             return
         gap = self._closed_gap()
@@ -86,7 +86,7 @@ class Cutter:
         """The sentence less its filler, and the kind of the last rule that cut."""
         text, kind = piece.text, ""
         for _ in range(_MOST_PASSES):
-            found = self._judge.violations(self._lens.view(text), piece.listed) if text else []
+            found = self._judge.violations(self._checker.passage(text), piece.listed) if text else []
             cuttable = [each for each in found if each.cuttable and each.rule["kind"] != spare]
             if not cuttable:
                 return text, kind
@@ -95,12 +95,12 @@ class Cutter:
             alike = [each for each in cuttable if each.rule is finding.rule] if kind in ("emoji", "term") else [finding]
             for each in reversed(alike):
                 text = _edited(text, each)
-            if not any(map(str.isalnum, text)) and not self._lens.view(text).emoji:
+            if not any(map(str.isalnum, text)) and not self._checker.passage(text).emoji:
                 text = ""
         return piece.text, ""
 
     def _keep_sentence(self, text: str, piece: Piece) -> None:
-        self._judge.accept(self._lens.view(text), piece.listed)
+        self._judge.accept(self._checker.passage(text), piece.listed)
         self._keep(text, substance=any(map(str.isalnum, text)))
         self._owe_full_stop(piece)
 
@@ -133,7 +133,7 @@ class Cutter:
         ending = gap if self._gap_before_cut is None else _through_last_break(gap)
         self._sent += [ending] if self._said else self._original
         reply = "".join(self._sent)
-        for rule in self._lens.rules:
+        for rule in self._checker.rules:
             if rule["kind"] == "required" and rule["repair"] == "cut" and reply.strip() and rule["text"] not in reply:
                 self._sent.append("\n" * max(0, 2 - _breaks(reply[len(reply.rstrip()) :])) + rule["text"])
                 reply += self._sent[-1]

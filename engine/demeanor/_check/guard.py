@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from demeanor._check.lens import Lens, View
+from demeanor._check.checker import Checker, Passage
 from demeanor._check.results import Violation
 from demeanor._policy.tables import COUNTED_KINDS
 from demeanor._text.fold import fold, words
@@ -26,12 +26,12 @@ class _Facts:
     affirmed: set[str] = field(default_factory=set)
 
 
-def objection(reply: str, violations: Sequence[Violation], rewrite: str, lens: Lens) -> str | None:
+def objection(reply: str, violations: Sequence[Violation], rewrite: str, checker: Checker) -> str | None:
     """Why the rewrite must be thrown away, if it must. It names a kind of fact and never quotes one."""
     if not any(map(str.isalnum, rewrite)):
         return "it is empty"
-    flagged = [each for each in violations if lens.policy.style_rules[each.rule]["kind"] in COUNTED_KINDS]
-    everything, needed, new = _facts(reply, (), lens), _facts(reply, flagged, lens), _facts(rewrite, (), lens)
+    flagged = [each for each in violations if checker.policy.style_rules[each.rule]["kind"] in COUNTED_KINDS]
+    everything, needed, new = _facts(reply, (), checker), _facts(reply, flagged, checker), _facts(rewrite, (), checker)
     if lost := needed.exact - new.exact:
         return f"it loses a {min(lost)[0]}"
     if added := {fact for fact in new.exact - everything.exact if fact[0] != "referral"}:
@@ -51,44 +51,44 @@ def objection(reply: str, violations: Sequence[Violation], rewrite: str, lens: L
     return None
 
 
-def _facts(text: str, flagged: Sequence[Violation], lens: Lens) -> _Facts:
+def _facts(text: str, flagged: Sequence[Violation], checker: Checker) -> _Facts:
     """The facts of a text. Flagged spans may go whole, so they give only their referrals and doses."""
     facts = _Facts()
     marks = bytearray(len(text))
     for violation in flagged:
         marks[violation.start : violation.end] = b"\x01" * (violation.end - violation.start)
-    labels = lens.settings["labels"]
-    for piece in scan(text, lens.policy.splitter, lens.settings["reasoning_tags"]):
+    labels = checker.settings["labels"]
+    for piece in scan(text, checker.policy.splitter, checker.settings["reasoning_tags"]):
         if piece.kind is Kind.VERBATIM and piece.text.strip():
             facts.exact.add(("line of code", piece.text.strip()))
         elif piece.kind is Kind.SENTENCE:
-            view = lens.view(piece.text)
+            passage = checker.passage(piece.text)
             vital = False
             for role in ("referral", "dose", "protected"):
-                for hit in view.hits.of(labels[role]):
+                for hit in passage.hits.of(labels[role]):
                     vital = True
                     kind = "protected phrase" if role == "protected" else role
-                    facts.exact.add((kind, view.prose[hit.start : hit.end].replace(" ", "")))
+                    facts.exact.add((kind, passage.prose[hit.start : hit.end].replace(" ", "")))
                     if role == "dose":
-                        facts.doses[view.prose[hit.start : hit.end].replace(" ", "")] = None
+                        facts.doses[passage.prose[hit.start : hit.end].replace(" ", "")] = None
             if not vital and any(marks[piece.start : piece.end]):
-                view = lens.view(
+                passage = checker.passage(
                     "".join(c for c, mark in zip(piece.text, marks[piece.start : piece.end], strict=True) if not mark)
                 )
-            _collect(view, lens, facts)
+            _collect(passage, checker, facts)
     return facts
 
 
-def _collect(view: View, lens: Lens, facts: _Facts) -> None:
-    common = lens.policy.splitter.starters
+def _collect(passage: Passage, checker: Checker, facts: _Facts) -> None:
+    common = checker.policy.splitter.starters
     facts.exact |= {
-        ("link, citation or piece of code", view.text[a:b]) for kind, a, b in view.inline if kind != "quote"
+        ("link, citation or piece of code", passage.text[a:b]) for kind, a, b in passage.inline if kind != "quote"
     }
-    facts.exact |= {("number", number) for number in _NUMBER.findall(view.text)}
-    facts.words |= {word.removesuffix("'s") for word in words(fold(view.text))}
-    first = len(view.text) - len(view.text.lstrip(" *_(\"“'"))
-    capitals = [(fold(match[0]), match.start()) for match in _NAME.finditer(view.text)]
-    familiar = lens.familiar
+    facts.exact |= {("number", number) for number in _NUMBER.findall(passage.text)}
+    facts.words |= {word.removesuffix("'s") for word in words(fold(passage.text))}
+    first = len(passage.text) - len(passage.text.lstrip(" *_(\"“'"))
+    capitals = [(fold(match[0]), match.start()) for match in _NAME.finditer(passage.text)]
+    familiar = checker.familiar
     facts.names |= {
         name
         for name, at in capitals
@@ -99,9 +99,9 @@ def _collect(view: View, lens: Lens, facts: _Facts) -> None:
         return [word[:_STEM] for word in words(text) if word not in common]
 
     reach = 0
-    for hit in view.hits.of(lens.settings["labels"]["negation"]):
-        facts.affirmed.update(stems(view.prose[reach : hit.start]))
-        stop = _CLAUSE_END.search(view.prose, hit.end)
-        reach = stop.start() if stop else len(view.prose)
-        facts.negations.add(frozenset(stems(view.prose[hit.end : reach])[:2]))
-    facts.affirmed.update(stems(view.prose[reach:]))
+    for hit in passage.hits.of(checker.settings["labels"]["negation"]):
+        facts.affirmed.update(stems(passage.prose[reach : hit.start]))
+        stop = _CLAUSE_END.search(passage.prose, hit.end)
+        reach = stop.start() if stop else len(passage.prose)
+        facts.negations.add(frozenset(stems(passage.prose[hit.end : reach])[:2]))
+    facts.affirmed.update(stems(passage.prose[reach:]))

@@ -3,10 +3,10 @@
 import logging
 
 from demeanor._check.check import check
+from demeanor._check.checker import Checker
 from demeanor._check.cutter import cut
 from demeanor._check.guard import objection
-from demeanor._check.lens import Lens
-from demeanor._check.results import RepairResult, Status, Violation
+from demeanor._check.results import RepairResult, status_of
 from demeanor._policy.templates import render
 from demeanor._text.markdown import Kind, scan
 
@@ -16,20 +16,23 @@ log = logging.getLogger("demeanor")
 class Repair:
     """One reply on its way out. While `request()` gives messages, a caller may run them and `offer` the answer."""
 
-    def __init__(self, original: str, lens: Lens, *, delivered: str | None = None) -> None:
+    def __init__(self, original: str, checker: Checker, *, delivered: str | None = None) -> None:
         """`delivered` is the text that a stream has already sent, which can no longer be mended."""
-        self._lens = lens
-        self._violations = check(original, lens)
-        self._reply = delivered if delivered is not None else cut(original, lens) if self._violations else original
-        self._remaining = self._violations if self._reply == original else check(self._reply, lens)
-        waits = delivered is None and lens.policy.postures[lens.contract.posture]["delivery"] != "immediate"
-        self._allowed = lens.policy.engine["rewrite"]["attempts"] if waits else 0
+        self._checker = checker
+        self._violations = check(original, checker)
+        if delivered is not None:
+            self._reply = delivered
+        else:
+            self._reply = cut(original, checker) if self._violations else original
+        self._remaining = self._violations if self._reply == original else check(self._reply, checker)
+        waits = delivered is None and checker.policy.postures[checker.contract.posture]["delivery"] != "immediate"
+        self._allowed = checker.policy.engine["rewrite"]["attempts"] if waits else 0
         self._attempts = 0
 
     def request(self) -> list[dict[str, str]] | None:
         if not self._remaining or self._attempts >= self._allowed:
             return None
-        contract, policy = self._lens.contract, self._lens.policy
+        contract, policy = self._checker.contract, self._checker.policy
         spans: dict[str, list[str]] = {}
         for violation in self._remaining:
             spans.setdefault(violation.rule, []).append(violation.text)
@@ -50,10 +53,10 @@ class Repair:
     def offer(self, rewrite: str) -> str | None:
         """Keep a rewrite only if it has the same facts and, once cut, breaks no rule. If not, return why."""
         self._attempts += 1
-        answer = cut(self._split(rewrite)[1].strip(), self._lens)
+        answer = cut(self._split(rewrite)[1].strip(), self._checker)
         candidate = self._split(self._reply)[0] + answer
-        reason = objection(self._reply, self._remaining, candidate, self._lens) if answer.strip() else "it is empty"
-        if not reason and (broken := check(candidate, self._lens)):
+        reason = objection(self._reply, self._remaining, candidate, self._checker) if answer.strip() else "it is empty"
+        if not reason and (broken := check(candidate, self._checker)):
             reason = f"it breaks the rule {broken[0].rule}"
         if reason:
             log.info("a rewrite was thrown away, because %s", reason)
@@ -67,14 +70,13 @@ class Repair:
         self._allowed = 0
 
     def result(self) -> RepairResult:
-        status: Status = "unresolved" if self._remaining else "repaired" if self._violations else "clean"
-        remaining: list[Violation] = list(self._remaining)
+        status, remaining = status_of(self._violations, self._remaining), list(self._remaining)
         return RepairResult(self._violations, self._reply, status, remaining, self.request(), self._attempts)
 
     def _split(self, reply: str) -> tuple[str, str]:
         """Leading reasoning, and the answer."""
         start = 0
-        for piece in scan(reply, self._lens.policy.splitter, self._lens.settings["reasoning_tags"]):
+        for piece in scan(reply, self._checker.policy.splitter, self._checker.settings["reasoning_tags"]):
             if piece.kind not in (Kind.REASONING, Kind.SPACE):
                 break
             start = piece.end

@@ -1,9 +1,16 @@
 """What checking and repairing return."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 Status = Literal["clean", "repaired", "unresolved"]
+
+
+def status_of(found: Collection[object], remaining: Collection[object]) -> Status:
+    if remaining:
+        return "unresolved"
+    return "repaired" if found else "clean"
 
 
 @dataclass(frozen=True)

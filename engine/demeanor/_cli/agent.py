@@ -11,6 +11,7 @@ from demeanor._cli.terminal import (
     console,
     json_option,
     open_engine,
+    open_services,
     print_json,
     record_table,
     say,
@@ -20,7 +21,7 @@ from demeanor._cli.terminal import (
 from demeanor._vocabulary import TRAITS
 
 if TYPE_CHECKING:
-    from demeanor._character.profile import Complete
+    from demeanor._agents.character import Complete
     from demeanor._engine import Engine
 
 agent_argument = click.argument("agent_id", metavar="ID")
@@ -202,7 +203,7 @@ def sketch(file: str, goal: str, upstream: str, model: str | None, as_json: bool
     """Describe agents' stance, tone and focus. It reads their activity from a file."""
     import asyncio
 
-    from demeanor._brain.sketches import extract_personas
+    from demeanor._agents.sketches import extract_personas
     from demeanor._files.records import read_objects
 
     profiles = read_objects(file, "profiles")
@@ -225,10 +226,10 @@ def facets(agent_id: str, words: tuple[str, ...], as_json: bool) -> None:
     \b
       agent facets mira empathy=0.9
     """
-    from demeanor._runtime.facets import Facets
+    from demeanor._agents.levels import TraitLevels
 
-    engine = open_engine()
-    stored, policy = Facets(engine._minds.store), engine._live.policy()
+    services = open_services()
+    stored, policy = TraitLevels(services.states.store), services.revisions.policy()
     if words:
         stored.set(agent_id, assignments(words), policy)
     levels = stored.levels(agent_id, policy)

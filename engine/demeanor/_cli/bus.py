@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import click
 
-from demeanor._cli.terminal import notify, open_engine
+from demeanor._cli.terminal import notify, open_services
 from demeanor._extras import needing_extra
 
 
@@ -28,13 +28,13 @@ def bus(ctx: click.Context, url: str | None, agent: str | None, user: str | None
     from demeanor._bus.worker import Worker
 
     if url is None:
-        ctx.exit(0 if run_lines(Worker(open_engine(), agent, user), _input(), click.echo, notify) else 2)
+        ctx.exit(0 if run_lines(Worker(open_services(), agent, user), _input(), click.echo, notify) else 2)
     import asyncio
 
     with needing_extra("bus"):
         from demeanor._bus.broker import Broker, shown_address
     shown_address(url)
-    broker = Broker(Worker(open_engine(), agent, user), url, notify)
+    broker = Broker(Worker(open_services(), agent, user), url, notify)
     gc.freeze()  # a full collection over the compiled policy would stall requests
     with suppress(KeyboardInterrupt):
         asyncio.run(broker.run())

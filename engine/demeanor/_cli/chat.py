@@ -30,6 +30,8 @@ def chat(upstream: str, model: str | None, user: str | None, agent: str | None, 
 
     Ctrl-C stops a reply, and Ctrl-D or /quit ends the chat. From a pipe, each line is a turn.
     """
+    from demeanor._brain.brain import caller_of
+
     engine = open_engine()
     brain = open_brain(engine, upstream, model)
     engine.score("", user=user, agent=agent)  # compile, and refuse an unknown agent, before anything is typed
@@ -37,7 +39,7 @@ def chat(upstream: str, model: str | None, user: str | None, agent: str | None, 
     if interactive:
         with suppress(ImportError):
             import readline  # noqa: F401  (it gives input() line editing)
-        notify(f"Talking to {brain._model}. Ctrl-C stops a reply, and Ctrl-D ends the chat.\n")
+        notify(f"Talking to {caller_of(brain).model}. Ctrl-C stops a reply, and Ctrl-D ends the chat.\n")
     messages = [{"role": "system", "content": system}] if system else []
     turns = iter(_typed_turn, None) if interactive else _piped_turns()
     failed = False

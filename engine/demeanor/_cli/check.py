@@ -9,7 +9,7 @@ import click
 from demeanor._cli.batch import batch_option, run_batch
 from demeanor._cli.options import agent_option, history_option, user_option
 from demeanor._cli.score import turn_fields
-from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table, text_argument
+from demeanor._cli.terminal import console, json_option, open_services, print_json, say, table, text_argument
 
 
 @click.command()
@@ -37,16 +37,16 @@ def check(
     if [reply, turn, contract, history, batch].count("-") > 1:
         raise click.UsageError("only one input can come from standard input")
     from demeanor._files.records import read_contract
-    from demeanor._lines import check_line
+    from demeanor._turn.lines import check_line
 
     defaults = {**turn_fields(history, user, agent), "text": turn and text_argument(turn, "the turn")}
     if contract is not None:
         defaults["contract"] = read_contract(contract)
     reply = reply and text_argument(reply, "the reply")
-    engine = open_engine()
+    services = open_services()
 
     def answer(line: Mapping[str, Any]) -> dict[str, Any]:
-        return check_line(engine, {**defaults, **line}, repair=repair)
+        return check_line(services.turns, {**defaults, **line}, repair=repair)
 
     if batch is not None:
         sys.exit(run_batch(batch, answer, _status))

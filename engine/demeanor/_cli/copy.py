@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from demeanor._cli.terminal import json_option, open_engine, print_json, say
+from demeanor._cli.terminal import json_option, open_services, print_json, say
 
 
 @click.command()
@@ -16,7 +16,7 @@ def copy(target: str, as_json: bool) -> None:
     from demeanor._store.schema import connect
 
     with closing(connect(target)) as destination:
-        counts = copy_database(open_engine()._db, destination)
+        counts = copy_database(open_services().db, destination)
     if as_json:
         print_json(counts)
     else:

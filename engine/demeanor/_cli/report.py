@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from demeanor._cli.terminal import console, json_option, open_engine, print_json, record_table, say, table
+from demeanor._cli.terminal import console, json_option, open_services, print_json, record_table, say, table
 from demeanor._errors import InputError
 
 _BAR = 30
@@ -39,16 +39,16 @@ def report(
         raise click.UsageError("--days, --model and --revision apply only to the summary and to --csv")
     if csv_file and as_json:
         raise click.UsageError("give either --csv or --json")
-    engine = open_engine()
-    revision = revision and engine._live.store.snapshot(revision).revision
+    services = open_services()
+    revision = revision and services.store.snapshot(revision).revision
     if csv_file:
-        _write(csv_file, reporting.csv_lines(engine, days, model, revision))
+        _write(csv_file, reporting.csv_lines(services, days, model, revision))
     elif contract_id:
-        (print_json if as_json else _show_turn)(engine._telemetry.turn(contract_id))
+        (print_json if as_json else _show_turn)(services.telemetry.turn(contract_id))
     elif listing:
-        (print_json if as_json else _show_turns)(reporting.recent_turns(engine, recent or _RECENT, cause=cause))
+        (print_json if as_json else _show_turns)(reporting.recent_turns(services, recent or _RECENT, cause=cause))
     else:
-        (print_json if as_json else _show_report)(reporting.report(engine, days, model, revision))
+        (print_json if as_json else _show_report)(reporting.report(services, days, model, revision))
 
 
 def _write(path: str, lines: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ import click
 
 from demeanor._cli.batch import batch_option, run_batch
 from demeanor._cli.options import agent_option, history_option, user_option
-from demeanor._cli.terminal import json_option, open_engine, print_json, text_argument
+from demeanor._cli.terminal import json_option, open_services, print_json, text_argument
 
 
 def turn_fields(history: str | None, user: str | None, agent: str | None) -> dict[str, Any]:
@@ -38,25 +38,29 @@ def score(
         raise click.UsageError("give either the turn's TEXT or --batch FILE")
     if [text, history, batch].count("-") > 1:
         raise click.UsageError("only one input can come from standard input")
-    from demeanor._decide.explain import explained
-    from demeanor._lines import decide_line
+    from demeanor._turn.lines import request_of
+    from demeanor._turn.record import Delivery
+    from demeanor._turn.turn import Turn
 
     defaults = turn_fields(history, user, agent)
     text = text and text_argument(text, "the turn")
-    engine = open_engine()
+    services = open_services()
 
-    def answer(line: Mapping[str, Any]) -> dict[str, Any]:
-        decision = decide_line(engine, {**defaults, **line})
+    def begin(line: Mapping[str, Any]) -> Turn:
+        turn = services.turns.begin(request_of({**defaults, **line}))
         if record:
-            engine.record(decision.contract, directive_applied=False)
-        return explained(decision, line["text"]) if explain else decision.contract.to_dict()
+            turn.record(Delivery(directive_applied=False))
+        return turn
+
+    def answer(turn: Turn) -> dict[str, Any]:
+        return turn.explained() if explain else turn.contract.to_dict()
 
     if batch is not None:
-        sys.exit(run_batch(batch, answer, lambda result: 0))
-    contract = answer({"text": text})
+        sys.exit(run_batch(batch, lambda line: answer(begin(line)), lambda result: 0))
+    turn = begin({"text": text})
     if as_json or not (explain or sys.stdout.isatty()):
-        print_json(contract)
+        print_json(answer(turn))
     else:
         from demeanor._cli.contract_view import show_contract
 
-        show_contract(text or "", contract)
+        show_contract(turn.text, answer(turn))

@@ -42,6 +42,7 @@ def serve(
 
         from demeanor._server.app import create_app
     from demeanor._brain.address import Address
+    from demeanor._engine import services_of
     from demeanor._server.settings import Keys, Settings
 
     run_key = secrets.token_hex(16)
@@ -58,7 +59,7 @@ def serve(
         timeout=timeout,
     )
     engine = open_engine(revision=revision, require_encoder=require_encoder)
-    serving = engine._live.current().policy.revision
+    serving = services_of(engine).revisions.current().policy.revision
     listener = _listen(host, port)
     _allow_open_files(4 * max_requests)
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"

@@ -6,7 +6,7 @@ from textwrap import fill
 
 import click
 
-from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
+from demeanor._cli.terminal import console, json_option, open_services, print_json, say, table
 
 _UNUSED_SHOWN = 30
 
@@ -18,19 +18,19 @@ _UNUSED_SHOWN = 30
 def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
     """Run regression cases. Without a PATH: the packaged suite and the cases in the database."""
     from demeanor._files.text import write_text
-    from demeanor._lines import decide_line
     from demeanor._suite import run
     from demeanor._suite.cases import read_cases, standard_cases
+    from demeanor._turn.lines import decide_line
 
     given = read_cases(paths)
-    engine = open_engine()
-    revision = engine._live.current()
+    services = open_services()
+    revision = services.revisions.current()
     cases = given if paths else standard_cases(revision.policy.rows)
     if not cases:
         raise click.ClickException(
             f"the suite is empty: no cases in {', '.join(paths) or 'the package or the database'}"
         )
-    outcomes = [run.run_case(case, revision, partial(decide_line, engine)) for case in cases]
+    outcomes = [run.run_case(case, revision, partial(decide_line, services.turns)) for case in cases]
     failed = [outcome for outcome in outcomes if outcome.failures]
     unused = run.never_fired(outcomes, revision)
     if junit:
@@ -57,17 +57,17 @@ def evaluate(file: str, as_json: bool) -> None:
     """Measure accuracy on labelled turns. FILE is JSON Lines or CSV, with `text` and `posture`."""
     from demeanor._files.records import read_turns
     from demeanor._files.text import located
-    from demeanor._lines import decide_line
     from demeanor._messages import text_of
     from demeanor._suite.evaluate import accepted_postures, evaluation
+    from demeanor._turn.lines import decide_line
 
     labelled = [(place, record, accepted_postures(record, place)) for place, record in read_turns(file)]
-    engine = open_engine()
+    services = open_services()
     turns = []
     for place, record, accepted in labelled:
         with located(place):
-            turns.append((text_of(record["text"]), accepted, decide_line(engine, record).contract))
-        engine._live.compiler.progress("Scoring turns", len(turns), len(labelled))
+            turns.append((text_of(record["text"]), accepted, decide_line(services.turns, record).contract))
+        services.revisions.compiler.progress("Scoring turns", len(turns), len(labelled))
     report = evaluation(turns)
     if as_json:
         print_json(report)

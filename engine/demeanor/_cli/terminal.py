@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from demeanor._cli.grid import Grid
     from demeanor._engine import Engine
+    from demeanor._services import Services
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -79,14 +80,20 @@ class OrderedGroup(click.Group):
 
 
 def open_engine(*, mention_upgrade: bool = True, **options: Any) -> "Engine":
-    from demeanor._engine import Engine
+    from demeanor._engine import Engine, services_of
 
     root, bar = click.get_current_context().find_root(), ProgressBar()
     root.call_on_close(bar.close)
     engine = root.with_resource(Engine(root.obj, progress=bar, **options))
-    if mention_upgrade and engine._live.store.upgrade_is_waiting():
+    if mention_upgrade and services_of(engine).store.upgrade_is_waiting():
         notify("This Demeanor has a newer default policy. `demeanor policy upgrade` merges it, and keeps your edits.")
     return engine
+
+
+def open_services(**options: Any) -> "Services":
+    from demeanor._engine import services_of
+
+    return services_of(open_engine(**options))
 
 
 def text_argument(value: str, name: str) -> str:

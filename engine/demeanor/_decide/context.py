@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from demeanor._decide.turn import Turn
+from demeanor._decide.situation import Situation
 from demeanor._decide.wishes import asked_for
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
@@ -11,23 +11,23 @@ from demeanor._signals.reader import Reading
 from demeanor._text.fold import fingerprint
 
 
-def context_of(turn: Turn, policy: Policy, reading: Reading, facts: Facts) -> dict[str, Any]:
+def context_of(situation: Situation, policy: Policy, reading: Reading, facts: Facts) -> dict[str, Any]:
     true = {row["key"] for row in policy.holding("context_fact", facts)}
     context: dict[str, Any] = {row["key"]: row["key"] in true for row in policy.rows["context_fact"]}
     context["language"] = reading.language
     if standing := asked_for(policy, reading.standing):
         context["standing_requests"] = {name: row["value"] for name, row in standing.items()}
-    if turn.overrides:
-        context["overrides"] = list(turn.overrides)
-    if formulas := _recent_formulas(turn, policy):
+    if situation.overrides:
+        context["overrides"] = list(situation.overrides)
+    if formulas := _recent_formulas(situation, policy):
         context["recent_formulas"] = formulas
     return context
 
 
-def _recent_formulas(turn: Turn, policy: Policy) -> list[str]:
+def _recent_formulas(situation: Situation, policy: Policy) -> list[str]:
     """Digests of how the assistant's recent replies opened and closed."""
     settings = policy.engine["check"]["repeats"]
-    replies = (message.text for message in reversed(turn.history) if message.role == "assistant")
+    replies = (message.text for message in reversed(situation.history) if message.role == "assistant")
     digests, count = set(), settings["sentences"]
     for reply in islice(replies, settings["replies"]):
         lines = list(filter(str.strip, reply.split("\n")))

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from demeanor._contract import Contract
+from demeanor._contract import Contract, unscored
 from demeanor._decide.context import context_of
 from demeanor._decide.dimensions import Dimensions
 from demeanor._decide.outside import with_agent_phrases, with_outside
 from demeanor._decide.rules import choose_rules, write_directive
+from demeanor._decide.situation import Situation
 from demeanor._decide.tone import Read, Tone, follow
 from demeanor._decide.trace import Trace
-from demeanor._decide.turn import Turn
 from demeanor._decide.wishes import apply_preferences, apply_requests
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
@@ -28,15 +28,15 @@ class Decision:
     trace: Trace
 
 
-def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
-    policy, trace, facts = revision.policy.for_agent(turn.overrides), Trace(), Facts()
-    trace.reasons |= {f"overrides.{scope}": None for scope in turn.overrides}
-    if any(row["agent"] in turn.overrides for row in policy.rows["agent_signal_phrase"]):
+def decide(situation: Situation, revision: Revision, read: Read) -> Decision:
+    policy, trace, facts = revision.policy.for_agent(situation.overrides), Trace(), Facts()
+    trace.reasons |= {f"overrides.{scope}": None for scope in situation.overrides}
+    if any(row["agent"] in situation.overrides for row in policy.rows["agent_signal_phrase"]):
         read = partial(with_agent_phrases, read, replace(revision, policy=policy))
     if not policy.enabled:
         return _switched_off(revision)
-    reading, tone = follow(turn, policy, read)
-    tone = with_outside(turn, policy, tone, trace)
+    reading, tone = follow(situation, policy, read)
+    tone = with_outside(situation, policy, tone, trace)
     posture, confidence = _vote(policy, tone, trace)
     present = _note_situation(policy, reading, tone, facts, trace)
     facts.put(f"posture.{posture}", 1)
@@ -46,14 +46,14 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
     if confidence < policy.profiles["unsure_below"]:
         trace.reasons["unsure"] = None
         dimensions.blend(policy.profiles["default"], policy.profiles["unsure_blend"])
-    for influence, level in turn.influences.items():
+    for influence, level in situation.influences.items():
         if level and policy.where("influence_effect", "influence", influence):
             dimensions.apply_influence(influence, level)
             trace.reasons[f"agent.{influence}"] = ("influence", influence)
-    for name, shift in turn.nudges.items():
+    for name, shift in situation.nudges.items():
         dimensions.shift(name, shift, "nudge", ("bus_label",))
         trace.reasons[f"nudge.{name}"] = None
-    apply_preferences(turn, policy, tone, dimensions, facts, trace)
+    apply_preferences(situation, policy, tone, dimensions, facts, trace)
     for signal in present:
         dimensions.apply_signal(signal, tone.strengths[signal])
     apply_requests(policy, present, dimensions, facts)
@@ -74,7 +74,7 @@ def decide(turn: Turn, revision: Revision, read: Read) -> Decision:
         "posture": posture,
         "confidence": confidence,
         "high_stakes": max(kinds, key=lambda clamp: clamp["priority"])["high_stakes"] if kinds else None,
-        "context": context_of(turn, policy, reading, facts),
+        "context": context_of(situation, policy, reading, facts),
         "dimensions": values,
         "rules": choose_rules(policy, facts, trace),
     }
@@ -89,7 +89,14 @@ def _switched_off(revision: Revision) -> Decision:
     policy, trace = revision.policy, Trace(reasons={"engine.disabled": ("brain_config", ENABLED)})
     posture = policy.profiles["default"]
     values = Dimensions(policy, posture, trace).final()
-    contract = Contract(policy.revision, revision.encoder, posture, 0.0, None, {}, values, list(trace.reasons), {}, "")
+    contract = replace(
+        unscored(),
+        revision=policy.revision,
+        encoder=revision.encoder,
+        posture=posture,
+        dimensions=values,
+        reasons=list(trace.reasons),
+    )
     return Decision(contract, None, trace)
 
 

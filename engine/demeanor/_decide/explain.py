@@ -3,7 +3,6 @@
 from typing import Any
 
 from demeanor._decide.decide import Decision
-from demeanor._messages import text_of
 from demeanor._policy.rows import key_of
 from demeanor._policy.tables import TABLES
 from demeanor._vocabulary import DIMENSIONS
@@ -11,9 +10,9 @@ from demeanor._vocabulary import DIMENSIONS
 _LEAST_SHOWN = 0.02
 
 
-def explained(decision: Decision, content: object) -> dict[str, Any]:
+def explained(decision: Decision, text: str) -> dict[str, Any]:
     """The contract as JSON, with the evidence for it."""
-    return {**decision.contract.to_dict(), "explanation": _explanation(decision, text_of(content))}
+    return {**decision.contract.to_dict(), "explanation": _explanation(decision, text)}
 
 
 def _explanation(decision: Decision, text: str) -> dict[str, Any]:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from demeanor._decide.situation import Situation
 from demeanor._decide.tone import Read, Tone
 from demeanor._decide.trace import Trace
-from demeanor._decide.turn import Turn
 from demeanor._policy.compiled import Policy
 from demeanor._signals.families import Revision
 from demeanor._signals.reader import Reading
@@ -26,12 +26,12 @@ def with_agent_phrases(shared: Read, revision: Revision, text: str) -> Reading:
     return replace(own, strengths=(common if grave else own.strengths) | heavy)
 
 
-def with_outside(turn: Turn, policy: Policy, tone: Tone, trace: Trace) -> Tone:
+def with_outside(situation: Situation, policy: Policy, tone: Tone, trace: Trace) -> Tone:
     """Outside signals only add weight, and light ones cannot outvote a heavy signal that the turn itself shows."""
     signals = policy.signals
     grave = any(signals[name]["heavy"] and each >= signals[name]["threshold"] for name, each in tone.strengths.items())
     strengths = dict(tone.strengths)
-    for name, strength in turn.outside.items():
+    for name, strength in situation.outside.items():
         if signals[name]["heavy"] or not (grave and policy.where("posture_vote", "signal", name)):
             strengths[name] = max(strength, strengths.get(name, 0.0))
             trace.reasons[f"outside.{name}"] = ("signal", name)

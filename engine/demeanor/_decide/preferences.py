@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from demeanor._decide.turn import Leaning
+from demeanor._decide.situation import Leaning
 from demeanor._vocabulary import MIDPOINT, bounded
 
 Settings = Mapping[str, Any]

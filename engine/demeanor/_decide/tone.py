@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from demeanor._decide.turn import Turn
+from demeanor._decide.situation import Situation
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
 from demeanor._policy.rows import Row
@@ -23,11 +23,11 @@ class Tone:
     asked: tuple[str, ...] = ()  # the signals of the assistant's last message
 
 
-def follow(turn: Turn, policy: Policy, read: Read) -> tuple[Reading, Tone]:
+def follow(situation: Situation, policy: Policy, read: Read) -> tuple[Reading, Tone]:
     """Walk the history up to this turn."""
     exchanges: list[tuple[str, str]] = []
     asked = ""
-    for message in turn.history:
+    for message in situation.history:
         if message.role == "user":
             exchanges.append((asked, message.text))
             asked = ""
@@ -36,7 +36,7 @@ def follow(turn: Turn, policy: Policy, read: Read) -> tuple[Reading, Tone]:
     depth = policy.engine["history"]["depth"]
     tone = Tone()
     standing: tuple[str, ...] = ()
-    for question, text in [*exchanges[max(0, len(exchanges) - depth) :], (asked if depth else "", turn.text)]:
+    for question, text in [*exchanges[max(0, len(exchanges) - depth) :], (asked if depth else "", situation.text)]:
         reading = read(text)
         tone = _next(tone, reading, question, standing, policy)
         standing += reading.standing

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from demeanor._decide.dimensions import Dimensions
+from demeanor._decide.situation import Situation
 from demeanor._decide.tone import Tone
 from demeanor._decide.trace import Trace
-from demeanor._decide.turn import Turn
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
 from demeanor._policy.rows import Row
@@ -18,10 +18,10 @@ def asked_for(policy: Policy, signals: Iterable[str]) -> dict[str, Row]:
 
 
 def apply_preferences(
-    turn: Turn, policy: Policy, tone: Tone, dimensions: Dimensions, facts: Facts, trace: Trace
+    situation: Situation, policy: Policy, tone: Tone, dimensions: Dimensions, facts: Facts, trace: Trace
 ) -> None:
     settings = policy.engine["preferences"]
-    leanings = {name: (each.value, each.confidence) for name, each in turn.preferences.items()}
+    leanings = {name: (each.value, each.confidence) for name, each in situation.preferences.items()}
     leanings |= {name: (row["value"], 1.0) for name, row in asked_for(policy, tone.standing).items()}
     for name in policy.preferences:
         facts.put(f"preference.{name}", MIDPOINT, present=False)

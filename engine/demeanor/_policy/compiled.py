@@ -78,6 +78,15 @@ class Policy:
             self._matchers[table] = Matcher(expressions)
         return self._matchers[table]
 
+    def matcher_of(self, signal: str) -> Matcher:
+        """Over one signal's patterns."""
+        if (name := f"signal_pattern {signal}") not in self._matchers:
+            rows = self.where("signal_pattern", "signal", signal)
+            self._matchers[name] = Matcher(
+                [Expression(signal, row["pattern"], False, False, "signal_pattern", row) for row in rows]
+            )
+        return self._matchers[name]
+
     def render(self, template: str, **variables: Any) -> str:
         return render(self.where("prompt_template", "key", template)[0]["body"], variables)
 

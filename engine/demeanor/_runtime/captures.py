@@ -5,19 +5,19 @@ import random
 import time
 import uuid
 
-from demeanor._decide.turn import Turn
+from demeanor._decide.situation import Situation
 from demeanor._policy.compiled import Policy
 from demeanor._store.database import Database, Record, timestamp
 
 
-def captured(turn: Turn, user: str | None, agent: str | None, policy: Policy) -> Record | None:
+def captured(situation: Situation, user: str | None, agent: str | None, policy: Policy) -> Record | None:
     """The row for a turn, if policy wants one. It is stored only if the turn is recorded."""
     settings = policy.telemetry["capture"]
     if not settings["enabled"] or random.random() >= settings["sample_rate"]:
         return None
-    recent = turn.history[max(0, len(turn.history) - 2 * policy.engine["history"]["depth"]) :]
+    recent = situation.history[max(0, len(situation.history) - 2 * policy.engine["history"]["depth"]) :]
     history = [{"role": message.role, "content": message.text} for message in recent]
-    body = {"text": turn.text, "history": history, "user": user, "agent": agent}
+    body = {"text": situation.text, "history": history, "user": user, "agent": agent}
     return {"id": uuid.uuid4().hex, "user_id": user, "day": timestamp()[:10], "body": json.dumps(body)}
 
 

@@ -1,7 +1,9 @@
 """The frozen sentence encoder: an ONNX model and its tokenizer."""
 
+import os
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -15,8 +17,8 @@ _MODEL_GRAPH, _GRAPH_OUTPUT, _VALUE_NAME, _NODE_OUTPUT = 7, 12, 1, 2  # field nu
 
 class Encoder:
     def __init__(self, name: str, folder: Path, tokens: int, layers: tuple[str, ...]) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read once, as the library loads and writes a device id
         import onnxruntime
-        from tokenizers import Tokenizer
 
         model = next(path for each in MODELS if (path := folder / each).is_file())
         options = onnxruntime.SessionOptions()
@@ -30,9 +32,7 @@ class Encoder:
         self._session = onnxruntime.InferenceSession(body + outputs, options, providers=["CPUExecutionProvider"])
         self._outputs = [self._session.get_outputs()[0].name, *map(bytes.decode, inner)]
         self._inputs = [each.name for each in self._session.get_inputs()]
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = _tokenizer(folder / TOKENIZER)
         self._tokens = tokens
         self.name = name
         middle = len(body) // 2
@@ -51,6 +51,19 @@ class Encoder:
         # The last layer was trained to keep the topic. Tone and grammar are clearer in those before it.
         pooled = np.array([states[0].sum(axis=0) if states.ndim == 3 else states[0] for states in layers])
         return unit(unit(pooled).sum(axis=0))
+
+
+def _tokenizer(path: Path) -> Any:
+    """One that neither pads nor truncates. Both lines of the library work, since LiteLLM and Open WebUI need 0.x."""
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_file(str(path))
+    if hasattr(tokenizer, "compile"):
+        tokenizer.padding = tokenizer.truncation = None
+        return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 def _field(number: int, content: bytes) -> bytes:

@@ -41,6 +41,7 @@ def _on_disk(name: str) -> Path | None:
 def _download(name: str, progress: Callable[[int, int], None]) -> Path:
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
         raise EncoderMissingError(f"the encoder {name} is not on disk, and HF_HUB_OFFLINE is set")
+    os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_XET_TELEMETRY_ENABLED="0")  # both are read at import
     import httpx
     from huggingface_hub import hf_hub_download, hf_hub_url
     from huggingface_hub.errors import EntryNotFoundError

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from demeanor._decide.preferences import faded, nudged, reinforced
-from demeanor._decide.turn import Leaning
+from demeanor._decide.situation import Leaning
 from demeanor._errors import InputError, fraction, identifier, shown, suggest
 from demeanor._policy.compiled import Policy
 from demeanor._store.database import Database, Record, timestamp

@@ -1,86 +1,22 @@
-"""What is recorded about a turn, and feedback on it. Nothing here sees the turn's text or stores its user."""
+"""The stored records of turns, and feedback on them. Nothing here sees the turn's text or stores its user."""
 
-import random
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
-from demeanor._check.results import CheckResult, RepairResult
-from demeanor._contract import Contract
 from demeanor._errors import InputError, NotFoundError, StorageError, identifier, shown, suggest
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.captures import expire_captures, first_day_kept
 from demeanor._runtime.preferences import Preferences
-from demeanor._store.database import Record, timestamp
+from demeanor._store.database import Record
 from demeanor._store.telemetry import TelemetryStore
-from demeanor._text.fold import encodable
 
 RATINGS = ("up", "down")
 
-_LONGEST_CODE = 200
 _FEEDBACK = ("feedback", "feedback_reason", "adapted")
 
 
-@dataclass(frozen=True)
-class Delivery:
-    """How the turn went, as whoever ran the model knows it."""
-
-    model: str | None = None
-    directive_applied: bool = True
-    latency_ms: float | None = None
-    repair_ms: float | None = None
-    mode: str = "enforce"
-    fault: str | None = None
-
-
-def turn_record(contract: Contract, result: CheckResult | None, delivery: Delivery, policy: Policy) -> Record | None:
-    """The row for a turn, or None if policy does not record it. Without a result, its checks count as skipped."""
-    settings = policy.telemetry
-    if not settings["enabled"] or random.random() >= settings["sample_rate"]:
-        return None
-    repaired = isinstance(result, RepairResult)
-    broken = {violation.rule for violation in result.violations} if result else set()
-    left = {violation.rule for violation in result.remaining} if isinstance(result, RepairResult) else broken
-
-    def outcome(rule: str) -> str:
-        return "skipped" if not result else "unresolved" if rule in left else "repaired" if rule in broken else "passed"
-
-    omitted = settings["omit"]
-    row = {
-        "contract_id": identifier(contract.id, "the contract's id"),
-        "at": timestamp(),
-        "revision": _code(contract.revision),
-        "contract_version": contract.contract_version,
-        "model": "" if "model" in omitted else _code(delivery.model or ""),
-        "mode": delivery.mode,
-        "posture": contract.posture,
-        "confidence": contract.confidence,
-        "high_stakes": None if "high_stakes" in omitted or not contract.high_stakes else _code(contract.high_stakes),
-        "reasons": [] if "reasons" in omitted else [_code(reason) for reason in contract.reasons],
-        "dimensions": {} if "dimensions" in omitted else contract.dimensions,
-        "directive_supplied": int(bool(contract.directive)),
-        "directive_applied": int(bool(contract.directive) and delivery.directive_applied),
-        "rules": {_code(rule): outcome(rule) for rule in contract.rules},
-        "status": "skipped" if not result else "unresolved" if left else "repaired" if broken else "clean",
-        "repair_attempted": int(repaired and bool(broken)),
-        "repair_succeeded": int(repaired and bool(broken) and not left),
-        "attempts": result.attempts if isinstance(result, RepairResult) else 0,
-        "latency_ms": delivery.latency_ms,
-        "repair_ms": delivery.repair_ms,
-        "fault": delivery.fault,
-        "feedback": None,
-        "feedback_reason": None,
-        "adapted": 0,
-    }
-    return _with_cause(row, policy)
-
-
-def _code(text: str) -> str:
-    return encodable(text[:_LONGEST_CODE]).replace("\0", "")
-
-
-def _with_cause(row: Record, policy: Policy) -> Record:
+def with_cause(row: Record, policy: Policy) -> Record:
     """A bad turn was misread, or the policy asked for the wrong thing, or the model disobeyed."""
     reason = policy.keyed("feedback_reason").get(row["feedback_reason"])
     left = {rule for rule, outcome in row["rules"].items() if outcome == "unresolved"}
@@ -106,7 +42,7 @@ class Telemetry:
         with self.store.db.unsynced(), self.store.db.transaction(lock="telemetry"):
             old = self.store.get(list(latest))
             for key, row in old.items():
-                latest[key] = _with_cause({**latest[key], **{name: row[name] for name in _FEEDBACK}}, policy)
+                latest[key] = with_cause({**latest[key], **{name: row[name] for name in _FEEDBACK}}, policy)
             self.store.put(list(latest.values()), list(old.values()))
         self.expire(policy)
 
@@ -143,5 +79,5 @@ class Telemetry:
             if user and key and adapts:
                 self._preferences.nudge(user, {reasons[key]["preference"]: reasons[key]["step"]}, policy)
             new = {**old, "feedback": rating, "feedback_reason": key, "adapted": int(old["adapted"] or adapts)}
-            self.store.put([_with_cause(new, policy)], [old])
+            self.store.put([with_cause(new, policy)], [old])
         return {"contract_id": contract_id, "rating": rating, "reason": key, "adapted": adapts}

@@ -4,10 +4,10 @@ import builtins
 from collections.abc import Mapping
 from typing import Any
 
-from demeanor._decide.turn import Leaning
+from demeanor._decide.situation import Leaning
 from demeanor._errors import NotFoundError, identifier, shown
-from demeanor._runtime.live import Live
 from demeanor._runtime.preferences import Preferences
+from demeanor._runtime.revisions import Revisions
 from demeanor._store.database import Record
 
 # Every table with a `user_id`, so that `export` and `forget` miss nothing.
@@ -22,12 +22,12 @@ PERSONAL_TABLES = (
 
 
 class Users:
-    def __init__(self, live: Live, preferences: Preferences) -> None:
-        self._live, self._preferences, self._db = live, preferences, live.store.db
+    def __init__(self, revisions: Revisions, preferences: Preferences) -> None:
+        self._revisions, self._preferences, self._db = revisions, preferences, revisions.store.db
 
     def list(self) -> builtins.list[dict[str, Any]]:
         """Each user's `id` and `preferences`, with their value and present confidence."""
-        return [_described(*each) for each in self._preferences.of_everyone(self._live.policy()).items()]
+        return [_described(*each) for each in self._preferences.of_everyone(self._revisions.policy()).items()]
 
     def show(self, user: str) -> dict[str, Any]:
         """One user's preferences, and the history of how they came about."""
@@ -36,7 +36,7 @@ class Users:
             raise NotFoundError(f"nothing is stored about the user {shown(user)}")
         columns = ("day", "preference", "source", "value", "confidence")
         return {
-            **_described(user, self._preferences.of(user, self._live.policy())),
+            **_described(user, self._preferences.of(user, self._revisions.policy())),
             "history": [{name: event[name] for name in columns} for event in stored["preference_event"]],
         }
 
@@ -46,7 +46,7 @@ class Users:
 
     def set(self, user: str, /, **preferences: float) -> None:
         """A preference that is set is certain, and does not fade."""
-        self._preferences.set(user, preferences, self._live.policy())
+        self._preferences.set(user, preferences, self._revisions.policy())
 
     def forget(self, user: str) -> bool:
         """Erase everything about the user. False if there was nothing."""

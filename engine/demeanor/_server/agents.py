@@ -5,9 +5,9 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from demeanor._agents.character import Complete
+from demeanor._agents.sketches import extract_personas
 from demeanor._brain.brain import Brain
-from demeanor._brain.sketches import extract_personas
-from demeanor._character.profile import Complete
 from demeanor._engine import Engine
 from demeanor._errors import identifier
 from demeanor._server.bodies import Body, optional

@@ -7,34 +7,34 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from demeanor._check.results import CheckResult, RepairResult, Violation
-from demeanor._decide.explain import explained
+from demeanor._check.results import CheckResult, RepairResult, Violation, status_of
 from demeanor._engine import Engine
 from demeanor._errors import InputError
-from demeanor._lines import check_line, decide_line
 from demeanor._server.bodies import Body, optional
 from demeanor._server.gate import HEALTH
 from demeanor._server.metrics import Metrics
 from demeanor._server.openapi import documented
 from demeanor._server.responses import json_response
 from demeanor._server.workers import Workers
+from demeanor._services import Services
+from demeanor._turn.lines import check_line, request_of
 
 
-def turn_routes(engine: Engine, workers: Workers) -> APIRouter:
+def turn_routes(engine: Engine, services: Services, workers: Workers) -> APIRouter:
     router = APIRouter(prefix="/v1")
 
     @router.post("/score", **documented("Turn", "Contract"))
     async def score(body: Body) -> Response:
         """The contract for a turn. It stores nothing."""
         wanted = optional(body, "explain", bool, False)
-        decision = await workers.compute(decide_line, engine, body)
-        return json_response(explained(decision, body["text"]) if wanted else decision.contract.to_dict())
+        turn = await workers.compute(services.turns.begin, request_of(body))
+        return json_response(turn.explained() if wanted else turn.contract.to_dict())
 
     @router.post("/check", **documented("Check", "Result"))
     async def check(body: Body) -> Response:
         """A reply's violations and, with `repair`, the reply less its filler."""
         wanted = optional(body, "repair", bool, False)
-        return json_response(await workers.compute(lambda: check_line(engine, body, repair=wanted)))
+        return json_response(await workers.compute(lambda: check_line(services.turns, body, repair=wanted)))
 
     @router.post("/record", **documented("Record", "Done"))
     def record(body: Body) -> Response:
@@ -76,42 +76,40 @@ def _result(data: dict[str, Any] | None) -> CheckResult | None:
         raise InputError("`attempts` must be from 0 to 1000")
     if "remaining" not in data:
         return CheckResult(found)
-    return RepairResult(
-        found, "", "unresolved" if remaining else "repaired" if found else "clean", remaining, None, attempts
-    )
+    return RepairResult(found, "", status_of(found, remaining), remaining, None, attempts)
 
 
-def user_routes(engine: Engine) -> APIRouter:
+def user_routes(services: Services) -> APIRouter:
     router = APIRouter(prefix="/v1/users")
 
     @router.get("", **documented(gives="Users"))
     def list_users() -> Response:
         """Every user's preferences."""
-        return json_response(engine.users.list())
+        return json_response(services.users.list())
 
     @router.get("/{user:path}", **documented(gives="User"))
     def export_user(user: str) -> Response:
         """Everything that is stored about a user."""
-        return json_response(engine.users.export(user))
+        return json_response(services.users.export(user))
 
     @router.put("/{user:path}", **documented("UserPreferences", "User"))
     def set_preferences(user: str, body: Body) -> Response:
         """Set some preferences; the others stay."""
         if not (preferences := optional(body, "preferences", dict)):
             raise InputError('give `preferences`, such as {"preferences": {"verbosity": 0.1}}')
-        engine.users.set(user, **preferences)
-        return json_response(engine.users.show(user))
+        services.users.set(user, **preferences)
+        return json_response(services.users.show(user))
 
     @router.delete("/{user:path}", **documented(gives="Erased"))
     def forget_user(user: str) -> Response:
         """Erase everything about a user."""
-        return json_response({"erased": engine.users.forget(user)})
+        return json_response({"erased": services.users.forget(user)})
 
     return router
 
 
-def health_routes(engine: Engine, metrics: Metrics) -> APIRouter:
-    router, live = APIRouter(), engine._live
+def health_routes(services: Services, metrics: Metrics) -> APIRouter:
+    router, live = APIRouter(), services.revisions
 
     @router.get(HEALTH, **documented(gives="Health"))
     async def health(request: Request) -> Response:

@@ -10,7 +10,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
-from demeanor._engine import Engine
+from demeanor._engine import Engine, services_of
 from demeanor._server import api
 from demeanor._server.admin.site import Admin
 from demeanor._server.agents import agent_routes
@@ -31,7 +31,8 @@ _DATABASE_THREADS = 8
 
 def create_app(engine: Engine, settings: Settings) -> FastAPI:
     metrics, upstream, guesses = Metrics(), Upstream(settings), Guesses()
-    workers = Workers(engine, metrics)
+    services = services_of(engine)
+    workers = Workers(services, metrics)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -49,17 +50,18 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,  # these two pages load scripts from another host
         redoc_url=None,
+        telemetry={"logs": False},  # FastAPI would hand exceptions, which may quote a chat, to OpenTelemetry
         generate_unique_id_function=lambda route: route.name,
     )
-    app.router.routes[:0] = proxy_routes(upstream, Chat(engine, workers, metrics))
+    app.router.routes[:0] = proxy_routes(upstream, Chat(services, workers, metrics))
     for router in (
-        api.turn_routes(engine, workers),
-        api.user_routes(engine),
+        api.turn_routes(engine, services, workers),
+        api.user_routes(services),
         agent_routes(engine, settings),
-        api.health_routes(engine, metrics),
+        api.health_routes(services, metrics),
     ):
         app.include_router(router)
-    app.router.routes += Admin(engine, settings.admin_keys or settings.run_key, guesses, upstream).routes()
+    app.router.routes += Admin(services, settings.admin_keys or settings.run_key, guesses, upstream).routes()
     described = document(app)
     app.openapi = lambda: described  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_route)

@@ -8,9 +8,10 @@ import aiohttp
 from starlette.requests import Request
 from starlette.types import Send
 
-from demeanor._brain.wire import OLLAMA, OPENAI, Frames
 from demeanor._errors import UpstreamError
 from demeanor._server.upstream import Upstream
+from demeanor._wire.codecs import STREAM_TYPES
+from demeanor._wire.frames import LINE, Frames
 
 # What can go wrong while a stream is read.
 BROKEN_OFF = (UpstreamError, aiohttp.ClientError, TimeoutError)
@@ -36,11 +37,11 @@ class Call:
     async def forward(self) -> None:
         """Both ways untouched."""
         async with self.open() as response:
-            if not response.ok or response.content_type not in (OPENAI.stream_type, OLLAMA.stream_type):
+            if not response.ok or response.content_type not in STREAM_TYPES:
                 await self.whole(response, await response.read(), {})
                 return
             await self.start(response, {})
-            lines = Frames(OLLAMA)  # in either protocol, an error is one line
+            lines = Frames(LINE)  # in every protocol, an error is one line
             try:
                 async for data in response.content.iter_any():
                     await self.write(b"".join(map(self.without_key, lines.feed(data))))

@@ -12,80 +12,87 @@ import aiohttp
 from opentelemetry import propagate, trace
 
 from demeanor._brain.client import complete
-from demeanor._brain.directive import last_user_index
-from demeanor._brain.exchange import Exchange
-from demeanor._brain.relay import StreamRelay, relay_whole
-from demeanor._brain.steps import Steps, arun, run
-from demeanor._brain.wire import OPENAI, Frames, Json, Protocol, dumps, loads
+from demeanor._brain.relay import StreamRelay, directed_body, relay_whole, request_in
 from demeanor._check.results import RepairResult
-from demeanor._engine import Engine
+from demeanor._contract import origin_of
 from demeanor._errors import InputError, UpstreamError
+from demeanor._messages import last_user_index
 from demeanor._server.bodies import parse_body
 from demeanor._server.call import BROKEN_OFF, Call
 from demeanor._server.metrics import Metrics
 from demeanor._server.routing import Route, route_for
 from demeanor._server.workers import Workers
-from demeanor._server.wrappers import unwrapped
+from demeanor._services import Services
+from demeanor._turn.steps import Steps, arun, run
+from demeanor._turn.turn import Turn
+from demeanor._wire.codec import Codec, Json, dumps, loads
+from demeanor._wire.frames import Frames
 
 log = logging.getLogger("demeanor")
 tracer = trace.get_tracer("demeanor")
 
 
+@dataclass(frozen=True)
+class _Prepared:
+    turn: Turn
+    codec: Codec
+    body: Json  # as the client sent it
+    learns: bool  # the turn leaves something to store
+
+
 @dataclass
 class Chat:
-    engine: Engine
+    services: Services
     workers: Workers
     metrics: Metrics
     _warnings: set[str] = field(default_factory=set)
 
-    async def turn(self, protocol: Protocol, call: Call) -> None:
+    async def turn(self, codec: Codec, call: Call) -> None:
         with _span("demeanor.turn", context=propagate.extract(call.request.headers)) as span:
             traced = span.is_recording()
             with _span("demeanor.score") if traced else nullcontext(), self.metrics.decision.time():
-                prepared = await self.workers.compute(self._prepare, protocol, call)
+                prepared = await self.workers.compute(self._prepare, codec, call)
             if prepared is None:
                 await call.forward()
                 return
-            exchange, learns = prepared
-            if learns:
-                await self.workers.learn(exchange)
+            turn = prepared.turn
+            if prepared.learns:
+                await self.workers.learn(turn)
             try:
-                with _span("demeanor.reply") if traced else nullcontext(), exchange.noting_failure():
-                    await self._relay(exchange, call)
+                with _span("demeanor.reply") if traced else nullcontext(), turn.noting_failure():
+                    await self._relay(prepared, call)
             finally:
-                self.workers.record(exchange)
+                self.workers.record(turn)
                 if traced:
-                    span.set_attributes({f"demeanor.{name}": value for name, value in _outcome(exchange).items()})
+                    span.set_attributes({f"demeanor.{name}": value for name, value in _outcome(turn).items()})
 
-    def _prepare(self, protocol: Protocol, call: Call) -> tuple[Exchange, bool] | None:
-        """The turn, and whether it leaves anything to store. None if the request passes untouched."""
-        body, policy = parse_body(call.data), self.engine._live.policy()
-        route = route_for(call.request.headers, body, call.request.scope["client_name"], policy)
-        if route.mode == "off" or last_user_index(body.get("messages")) is None:
+    def _prepare(self, codec: Codec, call: Call) -> _Prepared | None:
+        """None if the request passes untouched."""
+        body, policy = parse_body(call.data), self.services.revisions.policy()
+        client = call.request.scope["client_name"]
+        route = route_for(call.request.headers, codec.model(body), codec.user(body), client, policy)
+        if route.mode == "off" or last_user_index(codec.conversation(body)) is None:
             return None
-        exchange = Exchange(self.engine, protocol, body, observe=route.mode == "observe")
-        agent, contract = self._speaker(route), None
-        with exchange.shielded():
-            if own := unwrapped(body["messages"], policy):
-                contract = self.engine.score(*own, route.user, agent)
-        exchange.prepare(contract, user=route.user, agent=agent)
-        if exchange.contract.context.get("background_job"):
+        request = request_in(
+            codec, body, user=route.user, agent=self._speaker(route), observe=route.mode == "observe", strict=False
+        )
+        turn = self.services.turns.begin_directed(request)
+        if turn.contract.context.get("background_job"):
             return None
-        if exchange.request is not body:
-            call.data = dumps(exchange.request)
-        seconds = policy.engine["rewrite"]["deadline_seconds"]
-        exchange.llm = partial(complete, call.upstream.address, protocol, body, seconds)
-        return exchange, route.learns and exchange.fresh and self._leaves_trace(exchange, route)
+        if turn.is_directed:
+            call.data = dumps(directed_body(codec, body, turn))
+        turn.llm = partial(complete, call.upstream.address, codec, body, policy.engine["rewrite"]["deadline_seconds"])
+        return _Prepared(turn, codec, body, route.learns and request.is_fresh and self._leaves_trace(turn, route))
 
-    def _leaves_trace(self, exchange: Exchange, route: Route) -> bool:
-        asks, origin = "standing_requests" in exchange.contract.context, exchange.contract._origin
+    def _leaves_trace(self, turn: Turn, route: Route) -> bool:
+        asks, origin = "standing_requests" in turn.contract.context, origin_of(turn.contract)
         if asks and not route.user:
             self._warn_once("a user asked for a lasting preference, but the request had no user id; it was not learned")
-        return bool((asks and route.user) or (origin and (origin.capture or origin.agent)))
+        return bool((asks and route.user) or origin.capture or origin.agent)
 
     def _speaker(self, route: Route) -> str | None:
         """A client can mend its header, but not a route row, so a row's mistake costs only the agent."""
-        if route.agent is None or not self.engine._minds.is_missing(route.agent):
+        if route.agent is None or not self.services.states.is_missing(route.agent):
             return route.agent
         if not route.agent_from_row:
             raise InputError(f"X-Demeanor-Agent names the agent {route.agent!r}, which does not exist")
@@ -97,30 +104,31 @@ class Chat:
             self._warnings.add(message)
             log.warning("%s", message)
 
-    async def _relay(self, exchange: Exchange, call: Call) -> None:
+    async def _relay(self, prepared: _Prepared, call: Call) -> None:
+        turn, codec = prepared.turn, prepared.codec
         async with call.open() as response:
-            if response.ok and _is_stream(response, exchange):
-                await self._stream(exchange, call, response)
+            if response.ok and codec.streams(prepared.body, response.content_type):
+                await self._stream(prepared, call, response)
                 return
             data = await response.read()
-        if not response.ok or (body := loads(data)).get("error"):
-            exchange.fault = UpstreamError.__name__
-        elif await self._drive(exchange, call, relay_whole(exchange, body)):
+        if not response.ok or codec.failed(body := loads(data)):
+            turn.model_failed()
+        elif await self._drive(prepared, call, relay_whole(turn, codec, body)):
             data = dumps(body)
-        await call.whole(response, data, _headers(exchange))
+        await call.whole(response, data, _headers(turn))
 
-    async def _stream(self, exchange: Exchange, call: Call, response: aiohttp.ClientResponse) -> None:
-        protocol, address = exchange.protocol, call.upstream.address
-        frames, relay = Frames(protocol), StreamRelay(exchange)
-        await call.start(response, _headers(exchange))
+    async def _stream(self, prepared: _Prepared, call: Call, response: aiohttp.ClientResponse) -> None:
+        turn, codec, address = prepared.turn, prepared.codec, call.upstream.address
+        frames, relay = Frames(codec.boundary), StreamRelay(turn, codec)
+        await call.start(response, _headers(turn))
 
         async def emit(items: Sequence[bytes | Json]) -> None:
-            await call.write(b"".join(item if isinstance(item, bytes) else protocol.frame(item) for item in items))
+            await call.write(b"".join(item if isinstance(item, bytes) else codec.frame(item) for item in items))
 
         async def take(frame: bytes) -> None:
             event = relay.parse(frame)
             steps = relay.take(call.without_key(frame), event)
-            await emit(run(steps, _never) if relay.is_quick(event) else await self._drive(exchange, call, steps))
+            await emit(run(steps, _never) if relay.is_quick(event) else await self._drive(prepared, call, steps))
 
         try:
             async for data in response.content.iter_any():
@@ -131,15 +139,15 @@ class Chat:
                 raise address.dropped()
         except BROKEN_OFF as error:
             if not relay.complete:
-                exchange.fault = UpstreamError.__name__
+                turn.model_failed()
                 known = address.timed_out() if isinstance(error, TimeoutError) else address.dropped()
                 message = str(error if isinstance(error, UpstreamError) else known)
-                await emit([*await self.workers.compute(relay.abandon), protocol.error(message, "server_error")])
+                await emit([*await self.workers.compute(relay.abandon), codec.error(message, "server_error")])
         await call.write(b"", last=True)
 
-    async def _drive(self, exchange: Exchange, call: Call, steps: Steps[Any]) -> Any:
-        send = partial(call.upstream.ask, exchange.protocol, call.headers)
-        return await arun(steps, lambda ask: send(ask.request), self.workers.compute)
+    async def _drive(self, prepared: _Prepared, call: Call, steps: Steps[Any]) -> Any:
+        send = partial(call.upstream.answer, prepared.codec, call.headers, prepared.body)
+        return await arun(steps, send, self.workers.compute)
 
 
 def _span(name: str, **options: Any) -> AbstractContextManager[trace.Span]:
@@ -147,28 +155,22 @@ def _span(name: str, **options: Any) -> AbstractContextManager[trace.Span]:
     return tracer.start_as_current_span(name, record_exception=False, set_status_on_exception=False, **options)
 
 
-def _never(ask: object) -> Json:
+def _never(ask: object) -> str:
     raise UpstreamError("a rewrite was asked for in mid-sentence")
 
 
-def _is_stream(response: aiohttp.ClientResponse, exchange: Exchange) -> bool:
-    """Some servers ignore `stream`. One line of Ollama's stream is the same either way."""
-    whole = exchange.protocol is OPENAI and response.content_type == "application/json"
-    return exchange.protocol.streams(exchange.request) and not whole
-
-
-def _outcome(exchange: Exchange) -> dict[str, str]:
-    contract = exchange.contract
+def _outcome(turn: Turn) -> dict[str, str]:
+    contract = turn.contract
     facts = {
-        "mode": exchange.mode,
+        "mode": turn.mode,
         "posture": contract.posture,
         "contract_id": contract.id,
         "revision": contract.revision,
         "high_stakes": quote(contract.high_stakes or ""),
-        "status": exchange.result.status if isinstance(exchange.result, RepairResult) else "",
+        "status": turn.result.status if isinstance(turn.result, RepairResult) else "",
     }
     return {name: value for name, value in facts.items() if value}
 
 
-def _headers(exchange: Exchange) -> dict[str, str]:
-    return {f"x-demeanor-{name.replace('_', '-')}": value for name, value in _outcome(exchange).items()}
+def _headers(turn: Turn) -> dict[str, str]:
+    return {f"x-demeanor-{name.replace('_', '-')}": value for name, value in _outcome(turn).items()}

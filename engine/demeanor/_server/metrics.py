@@ -2,8 +2,8 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from demeanor._brain.exchange import Exchange
 from demeanor._check.results import RepairResult
+from demeanor._turn.turn import Turn
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 20)
 
@@ -23,11 +23,11 @@ class Metrics:
         self.rejected = Gauge("demeanor_policy_problems", "Problems in rejected policy rows.", registry=registry)
         self.revision = Gauge("demeanor_revision", "The revision that is serving.", ["revision"], registry=registry)
 
-    def count(self, exchange: Exchange) -> None:
-        result = exchange.result
+    def count(self, turn: Turn) -> None:
+        result = turn.result
         status = result.status if isinstance(result, RepairResult) else "checked" if result else "skipped"
-        self.turns.labels(exchange.contract.posture, status).inc()
+        self.turns.labels(turn.contract.posture, status).inc()
         for rule in {violation.rule for violation in result.violations} if result else ():
             self.violations.labels(rule).inc()
-        if exchange.fault:
-            self.faults.labels(exchange.fault).inc()
+        if turn.fault:
+            self.faults.labels(turn.fault).inc()

@@ -5,7 +5,8 @@ from typing import Any
 from fastapi import FastAPI
 
 from demeanor._policy.schemas import schema
-from demeanor._server.proxy import CHAT, PASSED
+from demeanor._server.proxy import PASSED
+from demeanor._wire.codecs import CODECS
 
 Json = dict[str, Any]
 
@@ -37,7 +38,7 @@ def _proxied(components: Json) -> Json:
         "responses": {"200": {"description": "The reply, in the request's protocol.", "headers": told}, **theirs},
         **_request("Chat"),
     }
-    paths = {path: {"post": chat} for path in CHAT}
+    paths = {codec.route: {"post": chat} for codec in CODECS}
     for method, listed in PASSED.items():
         for path in listed:
             entry: Json = {"description": "It passes to the model server untouched.", "responses": theirs}

@@ -1,4 +1,4 @@
-"""The proxy's routes: chat in both protocols, and the listed ones that pass straight through."""
+"""The proxy's routes: chat in each protocol, and the listed ones that pass straight through."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,13 +10,12 @@ from starlette.requests import Request
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from demeanor._brain.wire import OLLAMA, OPENAI
 from demeanor._errors import NotFoundError
 from demeanor._server.call import Call
 from demeanor._server.chat import Chat
 from demeanor._server.upstream import Upstream
+from demeanor._wire.codecs import CODECS
 
-CHAT = {"/v1/chat/completions": OPENAI, "/api/chat": OLLAMA}
 # The model server's port also has pull, push, create and delete, so only these are forwarded.
 PASSED = {
     "GET": ("/", "/api/version", "/api/tags", "/api/ps", "/v1/models", "/v1/models/{model:path}"),
@@ -29,8 +28,12 @@ PASSED = {
 
 def proxy_routes(upstream: Upstream, chat: Chat) -> list[Route]:
     routes = [
-        Route(path, _Endpoint(upstream, partial(chat.turn, wire), upstream.address.url(wire)), methods=["POST"])
-        for path, wire in CHAT.items()
+        Route(
+            codec.route,
+            _Endpoint(upstream, partial(chat.turn, codec), upstream.address.root + codec.route),
+            methods=["POST"],
+        )
+        for codec in CODECS
     ]
     passing = _Endpoint(upstream, Call.forward)
     return routes + [Route(path, passing, methods=[method]) for method, paths in PASSED.items() for path in paths]

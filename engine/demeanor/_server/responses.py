@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from starlette.responses import Response
 
-from demeanor._brain.wire import OLLAMA, OPENAI, dumps
 from demeanor._errors import (
     ConflictError,
     DemeanorError,
@@ -14,6 +13,8 @@ from demeanor._errors import (
     StorageError,
     UpstreamError,
 )
+from demeanor._wire.codec import dumps
+from demeanor._wire.codecs import codec_for
 
 _KINDS = {401: "authentication_error", 403: "permission_error", 404: "not_found_error", 429: "rate_limit_error"}
 
@@ -44,4 +45,4 @@ def error_response(path: str, error: DemeanorError) -> Response:
     kind = _KINDS.get(status, "server_error" if status >= 500 else "invalid_request_error")
     wait = error.retry_seconds if isinstance(error, RefusedError) else 1
     headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(wait)}}.get(status)
-    return json_response((OLLAMA if path.startswith("/api/") else OPENAI).error(str(error), kind), status, headers)
+    return json_response(codec_for(path).error(str(error), kind), status, headers)

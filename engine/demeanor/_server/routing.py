@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Any
 
 from starlette.datastructures import Headers
 
@@ -21,8 +20,7 @@ class Route:
     agent_from_row: bool
 
 
-def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Policy) -> Route:
-    model = str(body.get("model", ""))
+def route_for(headers: Headers, model: str, body_user: object, client: str, policy: Policy) -> Route:
     rows = [
         row for row in policy.rows["route"] if fnmatchcase(client, row["client"]) and fnmatchcase(model, row["model"])
     ]
@@ -34,7 +32,7 @@ def route_for(headers: Headers, body: dict[str, Any], client: str, policy: Polic
     mode = max(row["mode"], asked, key=MODES.index)
     if _header(headers, "x-demeanor-task") or _header(headers, "x-openwebui-task") or not policy.enabled:
         mode = MODES[-1]
-    user = _header(headers, "x-demeanor-user") or _header(headers, "x-openwebui-user-id") or _body_user(body)
+    user = _header(headers, "x-demeanor-user") or _header(headers, "x-openwebui-user-id") or _as_id(body_user)
     learns = FLAGS[_choice(headers, "X-Demeanor-Learn", tuple(FLAGS))]
     agent = _header(headers, "x-demeanor-agent")
     return Route(mode, user, agent or row["agent"] or None, learns and mode == MODES[0], agent is None)
@@ -55,10 +53,9 @@ def _header(headers: Headers, name: str) -> str | None:
     return identifier(value, f"the header {name}") if value and not unfilled else None
 
 
-def _body_user(body: dict[str, Any]) -> str | None:
+def _as_id(user: object) -> str | None:
     """The field is the client's own, so one that cannot be an id is ignored, not refused."""
-    user = body.get("safety_identifier") or body.get("user")
     try:
-        return identifier(user.get("id") if isinstance(user, dict) else user, "user")
+        return identifier(user, "user")
     except InputError:
         return None

@@ -6,9 +6,10 @@ from contextlib import asynccontextmanager
 import aiohttp
 from starlette.datastructures import Headers
 
-from demeanor._brain.wire import Json, Protocol, dumps, loads
 from demeanor._errors import UpstreamError
 from demeanor._server.settings import Settings
+from demeanor._turn.steps import Ask
+from demeanor._wire.codec import Codec, Json, dumps, loads
 
 _FORWARDED = (
     "accept",
@@ -64,9 +65,14 @@ class Upstream:
         except aiohttp.ClientError as error:
             raise self.address.dropped() from error
 
-    async def ask(self, protocol: Protocol, headers: Mapping[str, str], request: Json) -> Json:
-        async with self.call("POST", self.address.url(protocol), headers, dumps(request)) as response:
+    async def send(self, codec: Codec, headers: Mapping[str, str], request: Json) -> Json:
+        async with self.call("POST", self.address.root + codec.route, headers, dumps(request)) as response:
             data = await response.read()
         if not response.ok:
             raise self.address.refusal(response.status, data)
         return loads(data)
+
+    async def answer(self, codec: Codec, headers: Mapping[str, str], like: Json, ask: Ask) -> str:
+        """A turn's second call, whose first was the request `like`."""
+        request = codec.own_request(like, ask.messages, ask.model, ask.temperature)
+        return codec.answer(await self.send(codec, headers, request))

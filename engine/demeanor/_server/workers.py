@@ -11,12 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from demeanor._brain.exchange import Exchange
-from demeanor._engine import Engine
 from demeanor._errors import DemeanorError
 from demeanor._policy.lint import lint
 from demeanor._server.metrics import Metrics
+from demeanor._services import Services
 from demeanor._store.database import Record
+from demeanor._turn.request import Request
+from demeanor._turn.turn import Turn
 
 Result = TypeVar("Result")
 
@@ -30,8 +31,8 @@ log = logging.getLogger("demeanor")
 
 
 class Workers:
-    def __init__(self, engine: Engine, metrics: Metrics) -> None:
-        self._engine, self._metrics = engine, metrics
+    def __init__(self, services: Services, metrics: Metrics) -> None:
+        self._services, self._metrics = services, metrics
         self._compute = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "demeanor-compute")
         self._learner = ThreadPoolExecutor(1, "demeanor-learn")
         self._learning = threading.BoundedSemaphore(_MOST_WAITING)
@@ -44,10 +45,10 @@ class Workers:
         ]
 
     def start(self) -> None:
-        self._engine.score("hello")
-        self._engine._live.followed_elsewhere = True
-        self._engine._live.compiler.threads = 1  # the other cores are for turns
-        policy = self._engine._live.policy()
+        self._services.turns.begin(Request.of("hello"))
+        self._services.revisions.followed_elsewhere = True
+        self._services.revisions.compiler.threads = 1  # the other cores are for turns
+        policy = self._services.revisions.policy()
         policy.style_matcher.find("")
         lint(policy.rows)  # fills the caches of patterns and templates, so that the first edit is as quick as the rest
         for thread in self._threads:
@@ -60,38 +61,38 @@ class Workers:
         self._compute.shutdown()
         self._learner.shutdown()
         self.flush()
-        self._engine._live.followed_elsewhere = False
+        self._services.revisions.followed_elsewhere = False
 
     async def compute(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._compute, function, *arguments)
 
-    async def learn(self, exchange: Exchange) -> None:
+    async def learn(self, turn: Turn) -> None:
         """Normally it is stored before the model is asked. If the database is slow, chat goes on and it follows."""
         if not self._learning.acquire(blocking=False):
             self._metrics.unlearned.inc()
             return
-        stored = asyncio.wrap_future(self._learner.submit(self._learn, exchange))
+        stored = asyncio.wrap_future(self._learner.submit(self._learn, turn))
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.shield(stored), _LEARNING_WAIT_SECONDS)
 
-    def record(self, exchange: Exchange) -> None:
-        self._metrics.count(exchange)
+    def record(self, turn: Turn) -> None:
+        self._metrics.count(turn)
         if len(self._rows) >= _MOST_WAITING:
             self._metrics.dropped.inc()
-        elif row := exchange.row():
+        elif row := turn.row():
             self._rows.append(row)
 
     def flush(self) -> None:
         with self._writing:
             rows = [self._rows.popleft() for _ in range(len(self._rows))]
-            policy = self._engine._live.policy()
+            policy = self._services.revisions.policy()
             unwritten = len(rows)
             try:
                 if rows:
-                    self._engine._telemetry.write(rows, policy)
+                    self._services.recorder.write(rows)
                     unwritten, self._dropping = 0, False
                 else:
-                    self._engine._telemetry.expire(policy)
+                    self._services.telemetry.expire(policy)
             except DemeanorError as error:
                 if rows and not self._dropping:
                     log.warning("telemetry is being dropped: %s", error)
@@ -104,13 +105,13 @@ class Workers:
         usual = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_SECONDS)
         try:
-            self._engine._live.refresh()
+            self._services.revisions.refresh()
         finally:
             sys.setswitchinterval(usual)
 
-    def _learn(self, exchange: Exchange) -> None:
+    def _learn(self, turn: Turn) -> None:
         try:
-            exchange.learn()
+            turn.learn()
         except DemeanorError as error:
             self._metrics.unlearned.inc()
             log.warning("a standing request was not stored: %s", error)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from xml.etree import ElementTree
 
-from demeanor._check.lens import Lens
+from demeanor._check.checker import Checker
 from demeanor._check.repair import Repair
 from demeanor._contract import Contract
 from demeanor._decide.decide import Decision
@@ -95,7 +95,7 @@ def learned(contract: Contract) -> dict[str, str]:
 def _about_reply(body: Mapping[str, Any], contract: Contract, revision: Revision) -> Iterator[str]:
     if "rules" in body:
         contract = replace(contract, rules=given_rules(body["rules"], revision.policy.style_rules))
-    result, expect = Repair(body["reply"], Lens(revision, contract)).result(), body["expect"]
+    result, expect = Repair(body["reply"], Checker(revision, contract)).result(), body["expect"]
     broken = sorted({violation.rule for violation in result.violations})
     if broken != sorted(_rules(expect.get("violations", broken), revision)):
         yield f"the reply breaks {broken or 'nothing'}, expected {expect['violations'] or 'nothing'}"

@@ -64,23 +64,23 @@ def pattern_fault(pattern: str) -> str | None:
 
 class Matcher:
     def __init__(self, expressions: Sequence[Expression]) -> None:
-        self._expressions = expressions
-        self._regexes = [_regex(each.source, each.literal).encode() for each in expressions]
+        self.expressions = expressions
+        self.regexes = [_regex(each.source, each.literal).encode() for each in expressions]
 
     @cached_property
     def _filters(self) -> list[tuple[int, Any]]:
         """Each with the index of its first expression."""
         filters = []
-        parts = [size // _BYTES_PER_FILTER for size in accumulate(map(len, self._regexes))]
+        parts = [size // _BYTES_PER_FILTER for size in accumulate(map(len, self.regexes))]
         for _, indices in groupby(range(len(parts)), parts.__getitem__):
             members, each = list(indices), re2.Filter()
             for index in members:
-                each.Add(self._regexes[index], _OPTIONS)
+                each.Add(self.regexes[index], _OPTIONS)
             each.Compile()
             filters.append((members[0], each))
         return filters
 
-    def _matching(self, data: bytes) -> list[int]:
+    def matching(self, data: bytes) -> list[int]:
         return [first + index for first, each in self._filters for index in each.Match(data) or ()]
 
     def find(self, folded: str) -> list[Hit]:
@@ -96,13 +96,13 @@ class Matches:
         self._matcher, self._folded, self._shift, self._data = matcher, folded, shift, folded.encode()
         self._found: dict[str, list[Hit]] = {}
         self.owners: dict[str, list[int]] = {}
-        for index in matcher._matching(self._data):
-            self.owners.setdefault(matcher._expressions[index].owner, []).append(index)
+        for index in matcher.matching(self._data):
+            self.owners.setdefault(matcher.expressions[index].owner, []).append(index)
 
     def __contains__(self, owner: str) -> bool:
         if owner not in self.owners:
             return False
-        expressions = [self._matcher._expressions[index] for index in self.owners[owner]]
+        expressions = [self._matcher.expressions[index] for index in self.owners[owner]]
         return not any(each.literal or each.exception for each in expressions) or bool(self.of(owner))
 
     def of(self, owner: str) -> list[Hit]:
@@ -110,7 +110,7 @@ class Matches:
         return [hit for hit in self.all(owner) if not hit.excepted] if owner in self.owners else []
 
     def excepted(self, owner: str) -> bool:
-        voids = any(self._matcher._expressions[index].exception for index in self.owners.get(owner, ()))
+        voids = any(self._matcher.expressions[index].exception for index in self.owners.get(owner, ()))
         return voids and any(hit.excepted for hit in self.all(owner))
 
     def all(self, owner: str) -> list[Hit]:
@@ -124,7 +124,7 @@ class Matches:
         return None if len(self._data) == len(folded) else [0, *accumulate(len(char.encode()) for char in folded)]
 
     def _locate(self, indices: list[int]) -> Iterator[Hit]:
-        matched = [(self._matcher._expressions[index], self._matcher._regexes[index]) for index in indices]
+        matched = [(self._matcher.expressions[index], self._matcher.regexes[index]) for index in indices]
         wanted = [pair for pair in matched if not pair[0].exception]
         voided = bytearray()
         for expression, regex in matched if wanted else ():

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from demeanor._engine import Engine
 from demeanor._errors import NotFoundError, PolicyError
 from demeanor._files.policy import rows_from
 from demeanor._policy.edits import put_row
@@ -23,14 +22,15 @@ from demeanor._policy.rows import (
     with_default_columns,
 )
 from demeanor._policy.tables import TABLES
-from demeanor._runtime.policy import Plan, RowEditor, login, new_problems, printable, refuse_stale, stale
+from demeanor._runtime.editing import Plan, login, new_problems, printable, refuse_stale, replacing, stale
+from demeanor._services import Services
 from demeanor._signals.families import Revision
 from demeanor._store.database import Record
 
 
-class Draft(RowEditor):
-    def __init__(self, engine: Engine, author: str | None = None) -> None:
-        self._live, self._store, self._db = engine._live, engine._live.store, engine._db
+class Draft:
+    def __init__(self, services: Services, author: str | None = None) -> None:
+        self._revisions, self._store, self._db = services.revisions, services.store, services.db
         self.author = printable(author or login())
 
     def changes(self) -> list[Change]:
@@ -42,7 +42,7 @@ class Draft(RowEditor):
         return sorted(row["author"] for row in self._db.query("SELECT DISTINCT author FROM policy_draft"))
 
     def live(self) -> Snapshot:
-        return self._live.settle(quiet=True)[1]
+        return self._revisions.settle(quiet=True)[1]
 
     def base(self) -> str | None:
         """The live revision that the draft was last seen beside."""
@@ -52,14 +52,12 @@ class Draft(RowEditor):
     def rows(self) -> Rows:
         return changed(self.live().rows, self.changes())
 
-    _rows = rows
-
     def revision(self) -> Revision:
         """The draft, compiled. It is not stored, and serves nobody."""
         snapshot = Snapshot.of(self.rows())
         if problems := lint(snapshot.rows):
             raise PolicyError(problems)
-        return self._live.compiled(snapshot)
+        return self._revisions.compiled(snapshot)
 
     def fingerprint(self) -> str:
         """It changes with the draft, so that nobody publishes edits that they have not seen."""
@@ -70,13 +68,13 @@ class Draft(RowEditor):
         return stale(self.live().rows, self.changes())
 
     def stage(self, changes: Sequence[Change]) -> None:
-        self._edit(lambda rows: changes, "")
+        self.edit(lambda rows: changes, "")
 
     def save_case(self, name: str, body: Mapping[str, Any]) -> None:
-        self._edit(lambda rows: [put_row(rows, "regression_case", {"key": name, "body": dict(body)})], "")
+        self.edit(lambda rows: [put_row(rows, "regression_case", {"key": name, "body": dict(body)})], "")
 
     def import_text(self, text: str, name: str = "the file") -> None:
-        self._edit(self._replacing(rows_from([(name, text)])), "")
+        self.edit(replacing(rows_from([(name, text)])), "")
 
     def drop(self, table: str, key: Sequence[str]) -> None:
         if not self._db.execute("DELETE FROM policy_draft WHERE id = ?", _id(table, tuple(key))):
@@ -97,7 +95,7 @@ class Draft(RowEditor):
     def discard(self) -> None:
         self._db.execute("DELETE FROM policy_draft")
 
-    def _edit(self, plan: Plan, note: str) -> str:
+    def edit(self, plan: Plan, note: str) -> str:
         live = self.live()
         with self._store.editing():
             staged = {(change.table, change.key): change for change in self.changes()}

@@ -6,19 +6,19 @@ from functools import partial
 from typing import Any
 
 from demeanor._check.check import check
-from demeanor._check.lens import Lens
+from demeanor._check.checker import Checker
 from demeanor._contract import read_rules
-from demeanor._engine import Engine
 from demeanor._errors import ConflictError, DemeanorError, InputError
-from demeanor._lines import decide_line
 from demeanor._policy.edits import put_row
 from demeanor._policy.rows import Change, Rows, changed, changes_between, label
-from demeanor._runtime.policy import refuse_stale
+from demeanor._runtime.editing import refuse_stale
+from demeanor._services import Services
 from demeanor._signals.families import Revision
 from demeanor._suite.cases import standard_cases
 from demeanor._suite.run import Decide, Outcome, learned, run_case
 from demeanor._tuning.draft import Draft
 from demeanor._tuning.replay import blocks
+from demeanor._turn.lines import decide_line
 
 
 class FailingCasesError(DemeanorError):
@@ -28,17 +28,19 @@ class FailingCasesError(DemeanorError):
         super().__init__("\n  ".join(["nothing was published, because these cases fail:", *lines]))
 
 
-def publish(engine: Engine, draft: Draft, note: str, accept: str | None = None, fingerprint: str | None = None) -> str:
+def publish(
+    services: Services, draft: Draft, note: str, accept: str | None = None, fingerprint: str | None = None
+) -> str:
     """`accept` is a reason to make the failing cases expect their new results. Returns the new revision."""
     if not note.strip() or (accept is not None and not accept.strip()):
         raise InputError("say why: a published change needs a note, and an accepted result needs a reason")
     seen = fingerprint or draft.fingerprint()
     if not draft.changes():
         raise InputError("the draft is empty")
-    _refuse_if_moved(engine, draft, draft.live().rows, seen)
-    revision, decide = draft.revision(), partial(decide_line, engine)
+    _refuse_if_moved(services, draft, draft.live().rows, seen)
+    revision, decide = draft.revision(), partial(decide_line, services.turns)
     outcomes = (run_case(case, revision, decide) for case in standard_cases(revision.policy.rows))
-    live = engine._live.compiled(draft.live())
+    live = services.revisions.compiled(draft.live())
     failing = [outcome for outcome in outcomes if blocks(outcome, live, decide)]
     if blocking := [outcome for outcome in failing if accept is None or outcome.decision is None]:
         raise FailingCasesError(blocking)
@@ -48,19 +50,19 @@ def publish(engine: Engine, draft: Draft, note: str, accept: str | None = None, 
         wanted = changed(wanted, [put_row(wanted, "regression_case", {"key": outcome.case.name, "body": body})])
 
     def plan(rows: Rows) -> list[Change]:
-        _refuse_if_moved(engine, draft, rows, seen)
+        _refuse_if_moved(services, draft, rows, seen)
         draft.discard()
         return changes_between(rows, wanted)
 
     accepted = f" (accepted {len(failing)} changed cases: {accept})" if failing else ""
-    return engine.policy._edit(plan, note.strip() + accepted, draft.author)
+    return services.live_rows.edit(plan, note.strip() + accepted, draft.author)
 
 
-def _refuse_if_moved(engine: Engine, draft: Draft, rows: Rows, fingerprint: str) -> None:
+def _refuse_if_moved(services: Services, draft: Draft, rows: Rows, fingerprint: str) -> None:
     if draft.fingerprint() != fingerprint:
         raise ConflictError("somebody has changed the draft since you looked at it; replay it again")
     refuse_stale(rows, draft.changes())
-    store = engine._live.store
+    store = services.store
     if store.state().problems:
         raise ConflictError("the rows have an edit that was rejected; mend it or roll it back first")
     if moved := changes_between(store.snapshot(draft.base() or store.state().revision).rows, rows):
@@ -88,7 +90,7 @@ def _as_observed(outcome: Outcome, revision: Revision, decide: Decide) -> dict[s
             expect[key] = learned(contract)
         elif key == "violations":
             checked = replace(contract, rules=read_rules(case.body.get("rules", contract.rules)))
-            expect[key] = sorted({each.rule for each in check(case.body["reply"], Lens(revision, checked))})
+            expect[key] = sorted({each.rule for each in check(case.body["reply"], Checker(revision, checked))})
         elif key == "dimensions":
             expect[key] = {name: _widened(bounds, contract.dimensions[name]) for name, bounds in value.items()}
         else:

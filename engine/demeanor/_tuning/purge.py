@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from demeanor._engine import Engine
 from demeanor._errors import InputError
 from demeanor._policy.edits import json_or_text
 from demeanor._policy.rows import Change, Row, Rows, Snapshot, digest
 from demeanor._policy.tables import TABLES
+from demeanor._services import Services
 from demeanor._store.policy import PolicyStore
 from demeanor._text.fold import fold
 
@@ -18,17 +18,17 @@ _WITH_TEXT = (*_EXAMPLES, *_PHRASES, "regression_case")
 _NAMES = ("signal", "rule", "agent", "expect", "role")  # fields that hold the policy's own words
 
 
-def purge(engine: Engine, text: str, *, dry_run: bool = False, author: str | None = None) -> dict[str, Any]:
+def purge(services: Services, text: str, *, dry_run: bool = False, author: str | None = None) -> dict[str, Any]:
     """Every example, phrase, case and captured turn that contains the text goes whole."""
     if not text.strip():
         raise InputError("give the text to erase")
-    store, eraser = engine._live.store, _Eraser(engine._live.store, text, dry_run)
-    if not dry_run and eraser.changes(engine.policy._rows()):
-        engine.policy._edit(eraser.changes, "purge", author)
+    store, eraser = services.store, _Eraser(services.store, text, dry_run)
+    if not dry_run and eraser.changes(services.live_rows.rows()):
+        services.live_rows.edit(eraser.changes, "purge", author)
     with store.editing():
         eraser.erase_history()
         if dry_run:
-            eraser.changes(engine.policy._rows())
+            eraser.changes(services.live_rows.rows())
     if not dry_run:
         store.db.scrub()
     return {"rows": sorted(eraser.rows), "revisions": eraser.revisions, "other_records": eraser.records}

@@ -8,28 +8,28 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from demeanor._decide.decide import Decision, decide
-from demeanor._engine import Engine
+from demeanor._decide.decide import Decision
 from demeanor._errors import InputError
-from demeanor._lines import decide_line, turn_of
 from demeanor._messages import text_of
 from demeanor._policy.rows import Change, key_of, label
 from demeanor._policy.tables import ENGINE, SIGNALS, TABLES
 from demeanor._runtime.compiler import Progress
+from demeanor._services import Services
 from demeanor._signals.families import Revision
 from demeanor._signals.reader import read
 from demeanor._suite.cases import DATABASE, standard_cases
 from demeanor._suite.run import Decide, Outcome, run_case
 from demeanor._tuning.draft import Draft
+from demeanor._turn.lines import decide_line, request_of
 
 Turns = Sequence[tuple[str, Mapping[str, Any]]]  # each turn's place, and its batch line
 
 _THREADS, _CHUNK = 2, 50
 
 
-def captured_turns(engine: Engine) -> Turns:
-    engine._telemetry.expire(engine._live.policy())
-    rows = engine._db.query("SELECT day, body FROM captured_turn ORDER BY day, id")
+def captured_turns(services: Services) -> Turns:
+    services.telemetry.expire(services.revisions.policy())
+    rows = services.db.query("SELECT day, body FROM captured_turn ORDER BY day, id")
     return [(f"captured {row['day']}", json.loads(row["body"])) for row in rows]
 
 
@@ -40,25 +40,27 @@ def blocks(outcome: Outcome, live: Revision, decide_case: Decide) -> bool:
     )
 
 
-def replay(engine: Engine, draft: Draft, turns: Turns = (), progress: Progress | None = None) -> dict[str, Any]:
+def replay(services: Services, draft: Draft, turns: Turns = (), progress: Progress | None = None) -> dict[str, Any]:
     """Over the regression suite and the given turns. It counts as having seen the live revision."""
-    live, drafted, changes = engine._live.compiled(draft.live()), draft.revision(), draft.changes()
+    live, drafted, changes = services.revisions.compiled(draft.live()), draft.revision(), draft.changes()
     cases = standard_cases(drafted.policy.rows)
-    decide_case = partial(decide_line, engine)
+    decide_case = partial(decide_line, services.turns)
     failed_before = {
         each.name for each in standard_cases(live.policy.rows) if run_case(each, live, decide_case).failures
     }
     outcomes = [run_case(case, drafted, decide_case) for case in cases]
     failing = [outcome for outcome in outcomes if blocks(outcome, live, decide_case)]
     every: Turns = [*((f"case {each.case.name}", each.case.body) for each in outcomes if each.decision), *turns]
-    comparison = _Comparison(engine, live, drafted, changes)
+    comparison = _Comparison(services, live, drafted, changes)
     differences: list[dict[str, Any]] = []
     chunks = [every[start : start + _CHUNK] for start in range(0, len(every), _CHUNK)]
     pool = ThreadPoolExecutor(_THREADS)
     try:
         for number, found in enumerate(pool.map(lambda chunk: [comparison.of(*turn) for turn in chunk], chunks), 1):
             differences += filter(None, found)
-            (progress or engine._live.compiler.progress)("Replaying", min(len(every), number * _CHUNK), len(every))
+            (progress or services.revisions.compiler.progress)(
+                "Replaying", min(len(every), number * _CHUNK), len(every)
+            )
     finally:
         pool.shutdown(cancel_futures=True)
     draft.seen_beside(live.policy.revision)
@@ -83,8 +85,8 @@ def replay(engine: Engine, draft: Draft, turns: Turns = (), progress: Progress |
 
 
 class _Comparison:
-    def __init__(self, engine: Engine, live: Revision, drafted: Revision, changes: Sequence[Change]) -> None:
-        self._engine, self._revisions = engine, (live, drafted)
+    def __init__(self, services: Services, live: Revision, drafted: Revision, changes: Sequence[Change]) -> None:
+        self._services, self._revisions = services, (live, drafted)
         self._notable = drafted.policy.engine["replay"]
         self._edited = {(change.table, *change.key) for change in changes}
         # A turn is read once unless the draft changes how, and encoded once unless it changes the encoder.
@@ -103,8 +105,8 @@ class _Comparison:
         read_live = cache(partial(read, revision=live))
         read_drafted = read_live if self._same_reading else cache(partial(read, revision=drafted))
         try:
-            before = decide(turn_of(self._engine, line, live.policy), live, read_live)
-            after = decide(turn_of(self._engine, line, drafted.policy), drafted, read_drafted)
+            request, begin = request_of(line), self._services.turns.begin
+            before, after = begin(request, live, read_live).decision, begin(request, drafted, read_drafted).decision
         except InputError as error:
             raise InputError(f"{place}: {error}") from error
         found = self._difference(before, after)

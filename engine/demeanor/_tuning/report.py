@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from demeanor._engine import Engine
 from demeanor._errors import InputError, shown
 from demeanor._runtime.captures import first_day_kept
+from demeanor._services import Services
 from demeanor._store.database import Record
 from demeanor._store.telemetry import BUCKET_RATIO, decoded
 
@@ -26,17 +26,17 @@ Totals = dict[str, dict[str, float]]  # by metric, then by name
 
 
 def report(
-    engine: Engine, days: int | None = None, model: str | None = None, revision: str | None = None
+    services: Services, days: int | None = None, model: str | None = None, revision: str | None = None
 ) -> dict[str, Any]:
     """The figures for all turns, and the same figures `by_day`, `by_model` and `by_revision`."""
-    engine._telemetry.expire(engine._live.policy())
+    services.telemetry.expire(services.revisions.policy())
     filters = {"day >= ?": _first_day(days), "model = ?": model, "revision = ?": revision}
     given = {clause: value for clause, value in filters.items() if value is not None}
     groups: dict[str, dict[str, Totals]] = {}
-    with engine._db.transaction():
+    with services.db.transaction():
         for column in ("day", "model", "revision"):
             groups[column] = defaultdict(lambda: defaultdict(dict))
-            for row in engine._db.query(
+            for row in services.db.query(
                 f"SELECT {column} AS part, metric, name, sum(amount) AS amount FROM telemetry_total"
                 f" WHERE {' AND '.join(given)} GROUP BY {column}, metric, name HAVING sum(amount) > 0",
                 *given.values(),
@@ -114,29 +114,31 @@ def _percentiles(buckets: dict[str, float]) -> dict[str, float | None]:
     return {"median": at(0.5), "p95": at(0.95)}
 
 
-def recent_turns(engine: Engine, limit: int = 50, before: str | None = None, cause: str | None = None) -> list[Record]:
+def recent_turns(
+    services: Services, limit: int = 50, before: str | None = None, cause: str | None = None
+) -> list[Record]:
     """Newest first. `before` is the contract id at which the last page ended."""
     if cause is not None and cause not in CAUSES:
         raise InputError(f"cause {shown(cause)} is unknown; use one of {', '.join(CAUSES)}")
     clauses, values = ["1 = 1"], []
     if before:
         clauses.append("(at, contract_id) < (?, ?)")
-        values += [engine._telemetry.turn(before)["at"], before]
+        values += [services.telemetry.turn(before)["at"], before]
     if cause:
         clauses.append("cause = ?")
         values.append(cause)
     sql = f"SELECT * FROM telemetry WHERE {' AND '.join(clauses)} ORDER BY at DESC, contract_id DESC LIMIT ?"
-    return [decoded(row) for row in engine._db.query(sql, *values, limit)]
+    return [decoded(row) for row in services.db.query(sql, *values, limit)]
 
 
 def csv_lines(
-    engine: Engine, days: int | None = None, model: str | None = None, revision: str | None = None
+    services: Services, days: int | None = None, model: str | None = None, revision: str | None = None
 ) -> Iterator[str]:
     """Every recorded turn, oldest first, a page at a time."""
-    yield _csv([engine._db.columns()["telemetry"]])
+    yield _csv([services.db.columns()["telemetry"]])
     last = _first_day(days), ""
     sql = f"SELECT * FROM telemetry WHERE (at, contract_id) > (?, ?) ORDER BY at, contract_id LIMIT {_PAGE}"
-    while rows := engine._db.query(sql, *last):
+    while rows := services.db.query(sql, *last):
         last = rows[-1]["at"], rows[-1]["contract_id"]
         yield _csv(
             row.values() for row in rows if model in (None, row["model"]) and revision in (None, row["revision"])

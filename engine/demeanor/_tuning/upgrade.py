@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from demeanor._engine import Engine
 from demeanor._files.policy import default_rows, read_rows, with_known_names
 from demeanor._policy.rows import Change, Rows, Snapshot, changes_between, in_order, indexed
 from demeanor._policy.tables import TABLES
+from demeanor._services import Services
 
 _ABSENT: Any = object()
 
 
 def upgrade(
-    engine: Engine, path: str | None = None, *, dry_run: bool = False, author: str | None = None
+    services: Services, path: str | None = None, *, dry_run: bool = False, author: str | None = None
 ) -> dict[str, Any]:
     """Where both sides changed the same value, the admin's stays and is listed. `path` stands in for the default."""
-    store = engine._live.store
+    store = services.store
     base = store.snapshot(store.state().seed_revision)
     newer = Snapshot.of({**base.rows, **with_known_names(read_rows(path), base.rows)} if path else default_rows())
     result: dict[str, Any] = {}
@@ -29,9 +29,9 @@ def upgrade(
         return changes
 
     if dry_run:
-        plan(engine.policy._rows())
+        plan(services.live_rows.rows())
     else:
-        engine.policy._edit(plan, f"upgrade to the default policy {newer.revision}", author)
+        services.live_rows.edit(plan, f"upgrade to the default policy {newer.revision}", author)
     return {"revision": store.state().revision, **result}
 
 

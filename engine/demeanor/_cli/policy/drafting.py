@@ -9,7 +9,7 @@ import click
 from demeanor._cli.options import agent_option, history_option
 from demeanor._cli.policy.changes import show_changes
 from demeanor._cli.policy.editing import report_edit
-from demeanor._cli.terminal import json_option, open_engine, print_json, say, shortened, text_argument
+from demeanor._cli.terminal import json_option, open_services, print_json, say, shortened, text_argument
 from demeanor._vocabulary import POSTURES
 
 _TEXT_SHOWN = 100
@@ -27,7 +27,7 @@ def draft(row: tuple[str, ...], drop: bool, keep_mine: bool, discard: bool, as_j
 
     if drop != bool(row):
         raise click.UsageError("--drop takes a table and the key of a row")
-    pending = Draft(open_engine())
+    pending = Draft(open_services())
     if drop:
         pending.drop(row[0], row[1:])
     if keep_mine:
@@ -63,7 +63,7 @@ def case(text: str, posture: str, name: str | None, history: str | None, agent: 
     text = text_argument(text, "the turn").strip()
     extras = {"history": read_history(history) if history else None, "agent": agent}
     body = {"text": text, **{key: value for key, value in extras.items() if value}, "expect": {"posture": posture}}
-    Draft(open_engine()).save_case(name or text[:60], body)
+    Draft(open_services()).save_case(name or text[:60], body)
     say("The case is in the draft. It stores the turn's text, which `demeanor policy purge` erases.")
 
 
@@ -80,12 +80,12 @@ def replay(files: tuple[str, ...], captured: bool, limit: int, as_json: bool) ->
     from demeanor._tuning import replay as replaying
     from demeanor._tuning.draft import Draft
 
-    engine = open_engine()
+    services = open_services()
     turns = [
         *(turn for file in files for turn in read_turns(file)),
-        *(replaying.captured_turns(engine) if captured else ()),
+        *(replaying.captured_turns(services) if captured else ()),
     ]
-    result = replaying.replay(engine, Draft(engine), turns)
+    result = replaying.replay(services, Draft(services), turns)
     if as_json:
         print_json(result)
     else:
@@ -136,13 +136,13 @@ def publish(note: str, author: str | None, accept: str | None, as_json: bool) ->
     from demeanor._tuning import publish as publishing
     from demeanor._tuning.draft import Draft
 
-    engine = open_engine()
+    services = open_services()
     try:
-        publishing.publish(engine, Draft(engine, author), note, accept)
+        publishing.publish(services, Draft(services, author), note, accept)
     except publishing.FailingCasesError as error:
         if as_json:
             print_json({"failing": error.failing})
         else:
             say(f"Stopped: {error}\nMend the draft, or accept the new results with --accept REASON.")
         sys.exit(1)
-    report_edit(engine, as_json=as_json)
+    report_edit(services, as_json=as_json)

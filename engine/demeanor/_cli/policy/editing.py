@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from demeanor._cli.policy.options import complete_name, draft_option, merge_option, open_editor
-from demeanor._cli.terminal import json_option, open_engine, print_json, say
+from demeanor._cli.policy.options import complete_name, draft_option, edit_target, merge_option
+from demeanor._cli.terminal import json_option, open_services, print_json, say
 from demeanor._errors import DemeanorError, InputError
 
 if TYPE_CHECKING:
-    from demeanor._engine import Engine
     from demeanor._policy.rows import Change
+    from demeanor._services import Services
 
 
 @click.command("set", context_settings={"ignore_unknown_options": True})
@@ -36,9 +36,10 @@ def set_row(name: str, words: tuple[str, ...], delete: bool, draft: bool, as_jso
     """
     from demeanor._policy.edits import json_or_text, values_from_words
     from demeanor._policy.tables import GROUPS
+    from demeanor._runtime.editor import RowEditor
 
-    engine = open_engine()
-    editor = open_editor(engine, draft)
+    services = open_services()
+    editor = RowEditor(edit_target(services, draft))
     if "." in name or name in GROUPS:
         if delete or len(words) != 1:
             raise click.UsageError("a setting takes one value, and cannot be deleted")
@@ -47,7 +48,7 @@ def set_row(name: str, words: tuple[str, ...], delete: bool, draft: bool, as_jso
         editor.delete(name, *words)
     else:
         editor.set(name, **values_from_words(name, words))
-    report_edit(engine, draft=draft, as_json=as_json)
+    report_edit(services, draft=draft, as_json=as_json)
 
 
 @click.command()
@@ -61,12 +62,13 @@ def edit(names: tuple[str, ...], draft: bool) -> None:
     from demeanor._files.policy import read_rows, to_yaml
     from demeanor._files.text import write_text
     from demeanor._policy.tables import GROUPS, TABLES, table_named
+    from demeanor._runtime.editing import replacing
 
     chosen = ["brain_config" if name in GROUPS else table_named(name).name for name in names]
     chosen = chosen or [name for name in TABLES if not name.endswith("_example")]
-    engine = open_engine()
-    editor = open_editor(engine, draft)
-    before = editor._rows()
+    services = open_services()
+    target = edit_target(services, draft)
+    before = target.rows()
     with TemporaryDirectory(prefix="demeanor-") as folder:
         path = str(Path(folder, "policy.yaml"))
         write_text(path, to_yaml({name: before[name] for name in chosen}))
@@ -76,8 +78,8 @@ def edit(names: tuple[str, ...], draft: bool) -> None:
             raise InputError(f"nothing was changed, because the editor failed ({error.message})") from error
         try:
             # Compared with the rows as they were opened, so that other people's edits meanwhile are not undone.
-            changes = editor._replacing(read_rows(path))(before)
-            editor._edit(lambda rows: changes, "edit")
+            changes = replacing(read_rows(path))(before)
+            target.edit(lambda rows: changes, "edit")
         except DemeanorError as error:
             kept = shutil.copy(path, mkdtemp(prefix="demeanor-"))
             database = click.get_current_context().find_root().obj
@@ -86,7 +88,7 @@ def edit(names: tuple[str, ...], draft: bool) -> None:
             retry = shlex.join(["demeanor", *where, "policy", "import", kept, *(["--draft"] if draft else [])])
             raise InputError(f"{error}\nYour edit is kept. Mend it and run: {retry}") from error
     if changes:
-        report_edit(engine, changes, draft=draft)
+        report_edit(services, changes, draft=draft)
     else:
         say("Nothing was changed.")
 
@@ -99,12 +101,13 @@ def edit(names: tuple[str, ...], draft: bool) -> None:
 def import_policy(path: str, merge: bool, draft: bool, as_json: bool) -> None:
     """Load a YAML file or folder. Each table that it names is replaced; the others stay."""
     from demeanor._policy.rows import changes_between
+    from demeanor._runtime.editor import RowEditor
 
-    engine = open_engine()
-    editor = open_editor(engine, draft)
-    before = editor._rows()
-    editor.load(path, merge=merge)
-    report_edit(engine, changes_between(before, editor._rows()), draft=draft, as_json=as_json)
+    services = open_services()
+    target = edit_target(services, draft)
+    before = target.rows()
+    RowEditor(target).load(path, merge=merge)
+    report_edit(services, changes_between(before, target.rows()), draft=draft, as_json=as_json)
 
 
 @click.command()
@@ -112,16 +115,16 @@ def import_policy(path: str, merge: bool, draft: bool, as_json: bool) -> None:
 @json_option
 def rollback(revision: str | None, as_json: bool) -> None:
     """Write a stored revision back into the rows. By default: undo the last change."""
-    engine = open_engine()
-    engine.policy.rollback(revision)
-    report_edit(engine, as_json=as_json)
+    services = open_services()
+    services.policy.rollback(revision)
+    report_edit(services, as_json=as_json)
 
 
 def report_edit(
-    engine: "Engine", changes: Sequence["Change"] | None = None, *, draft: bool = False, as_json: bool = False
+    services: "Services", changes: Sequence["Change"] | None = None, *, draft: bool = False, as_json: bool = False
 ) -> None:
     """An edit that leaves older faults unmended is stored but does not serve, and exits 1."""
-    state = engine._live.store.state()
+    state = services.store.state()
     rejected = () if draft else state.problems
     tally = {} if changes is None else _tally(changes)
     if as_json:

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from demeanor._engine import Engine
-    from demeanor._runtime.policy import RowEditor
+    from demeanor._runtime.editing import Editable
+    from demeanor._services import Services
 
 draft_option = click.option("--draft", is_flag=True, help="Put the edit in the draft, not in the live policy.")
 merge_option = click.option("--merge", is_flag=True, help="Add the file's rows, and remove none.")
 
 
-def open_editor(engine: "Engine", draft: bool) -> "RowEditor":
+def edit_target(services: "Services", draft: bool) -> "Editable":
     """Where --draft sends an edit."""
     from demeanor._tuning.draft import Draft
 
-    return Draft(engine) if draft else engine.policy
+    return Draft(services) if draft else services.live_rows
 
 
 def complete_name(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from demeanor._cli.policy.editing import report_edit
-from demeanor._cli.policy.options import draft_option, open_editor
-from demeanor._cli.terminal import json_option, open_engine, print_json, say, text_argument
+from demeanor._cli.policy.options import draft_option, edit_target
+from demeanor._cli.terminal import json_option, open_services, print_json, say, text_argument
 
 if TYPE_CHECKING:
-    from demeanor._engine import Engine
+    from demeanor._services import Services
     from demeanor._signals.families import Revision
     from demeanor._suite.cases import Case
 
@@ -24,20 +24,21 @@ if TYPE_CHECKING:
 @json_option
 def teach(signal: str, sentence: str, counter: bool, draft: bool, as_json: bool) -> None:
     """Add an example of a signal. It is stored, and its effect on that sentence and on the suite is shown."""
+    from demeanor._runtime.editor import RowEditor
     from demeanor._suite.cases import standard_cases
     from demeanor._tuning.draft import Draft
 
     sentence = text_argument(sentence, "the sentence").strip()
-    engine = open_engine()
-    compiled = Draft(engine).revision if draft else engine._live.current
+    services = open_services()
+    compiled = Draft(services).revision if draft else services.revisions.current
     old = compiled()
-    open_editor(engine, draft).teach(signal, sentence, counter=counter)
-    if not draft and engine._live.store.state().problems:
-        report_edit(engine, as_json=as_json)
+    RowEditor(edit_target(services, draft)).teach(signal, sentence, counter=counter)
+    if not draft and services.store.state().problems:
+        report_edit(services, as_json=as_json)
         return
     new = compiled()
     cases = standard_cases(new.policy.rows)
-    before, after = (_reading(engine, revision, signal, sentence, cases) for revision in (old, new))
+    before, after = (_reading(services, revision, signal, sentence, cases) for revision in (old, new))
     if as_json:
         print_json({"revision": new.policy.revision, "cases": len(cases), "before": before, "after": after})
     else:
@@ -47,12 +48,12 @@ def teach(signal: str, sentence: str, counter: bool, draft: bool, as_json: bool)
 
 
 def _reading(
-    engine: "Engine", revision: "Revision", signal: str, sentence: str, cases: Sequence["Case"]
+    services: "Services", revision: "Revision", signal: str, sentence: str, cases: Sequence["Case"]
 ) -> dict[str, Any]:
-    from demeanor._lines import decide_line
     from demeanor._suite.run import run_case
+    from demeanor._turn.lines import decide_line
 
-    decide = partial(decide_line, engine)
+    decide = partial(decide_line, services.turns)
     decision = decide({"text": sentence}, revision)
     return {
         "posture": decision.contract.posture,

@@ -5,7 +5,7 @@ import json
 import click
 
 from demeanor._cli.policy.changes import show_changes
-from demeanor._cli.terminal import json_option, open_engine, print_json, say, shortened, text_argument
+from demeanor._cli.terminal import json_option, open_services, print_json, say, shortened, text_argument
 from demeanor._errors import InputError
 
 _ROWS_SHOWN, _TEXT_SHOWN = 10, 100
@@ -19,7 +19,7 @@ def upgrade(path: str | None, dry_run: bool, as_json: bool) -> None:
     """Merge a newer default policy into yours. It is this version's, or the one in PATH; your own changes stay."""
     from demeanor._tuning import upgrade as upgrading
 
-    result = upgrading.upgrade(open_engine(mention_upgrade=False), path, dry_run=dry_run)
+    result = upgrading.upgrade(open_services(mention_upgrade=False), path, dry_run=dry_run)
     if as_json:
         print_json(result)
         return
@@ -41,14 +41,14 @@ def purge(text: str, yes: bool, as_json: bool) -> None:
     """Erase a text, from history too. Every example, phrase, case and captured turn that contains it goes."""
     from demeanor._tuning import purge as purging
 
-    engine, text = open_engine(), text_argument(text, "the text").strip()
-    rows = purging.purge(engine, text, dry_run=True)["rows"]
+    services, text = open_services(), text_argument(text, "the text").strip()
+    rows = purging.purge(services, text, dry_run=True)["rows"]
     if not yes and len({table for table, _ in rows}) < len(rows):
         some = "".join(f"\n  {table}: {shortened(name, _TEXT_SHOWN)}" for table, name in rows[:_ROWS_SHOWN])
         raise InputError(
             f"{len(rows):,} rows contain that text, and a purge cannot be undone; add --yes to erase them{some}"
         )
-    result = purging.purge(engine, text)
+    result = purging.purge(services, text)
     if as_json:
         print_json({**result, "rows": len(result["rows"])})
     else:

@@ -8,7 +8,7 @@ import click
 
 from demeanor._cli.policy.changes import show_changes
 from demeanor._cli.policy.options import complete_name, merge_option
-from demeanor._cli.terminal import console, json_option, open_engine, print_json, say, table
+from demeanor._cli.terminal import console, json_option, open_services, print_json, say, table
 from demeanor._errors import InputError, Problem, suggest
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def show(name: str | None, key: tuple[str, ...], as_json: bool) -> None:
 
     if name is not None and name.split(".")[0] not in GROUPS and name not in TABLES:
         raise InputError(f"{name!r} is neither a group nor a table; {suggest(name, (*GROUPS, *TABLES))}")
-    rows = with_defaults(open_engine().policy._rows())
+    rows = with_defaults(open_services().live_rows.rows())
     if name is None:
         _show_overview(rows, as_json)
     elif name in TABLES:
@@ -80,7 +80,7 @@ def _show_rows(name: str, rows: list[dict[str, Any]], as_json: bool) -> None:
 @json_option
 def lint(file: str | None, merge: bool, as_json: bool) -> None:
     """Report every problem in the rows. With FILE, those that importing it would leave."""
-    problems = open_engine().policy.lint(file, merge=merge)
+    problems = open_services().policy.lint(file, merge=merge)
     if as_json:
         print_json([asdict(problem) for problem in problems])
     else:
@@ -92,7 +92,7 @@ def lint(file: str | None, merge: bool, as_json: bool) -> None:
 @json_option
 def status(as_json: bool) -> None:
     """Show the revision that is serving, and any rejected edit."""
-    state = open_engine().policy.status()
+    state = open_services().policy.status()
     if as_json:
         print_json(state)
     else:
@@ -114,8 +114,8 @@ def status(as_json: bool) -> None:
 @json_option
 def history(changes: bool, limit: int, as_json: bool) -> None:
     """List the revisions that have served, newest first."""
-    engine = open_engine()
-    entries = engine._live.store.change_log(limit) if changes else engine.policy.history(limit)
+    services = open_services()
+    entries = services.store.change_log(limit) if changes else services.policy.history(limit)
     if as_json:
         print_json(entries)
     elif changes:
@@ -130,7 +130,7 @@ def history(changes: bool, limit: int, as_json: bool) -> None:
 @json_option
 def diff(before: str | None, after: str | None, as_json: bool) -> None:
     """Compare two revisions, or one with the rows. By default: the last change."""
-    changes = open_engine().policy.diff(before, after)
+    changes = open_services().policy.diff(before, after)
     if as_json:
         print_json(changes)
     else:
@@ -144,7 +144,7 @@ def export(file: str | None, revision: str | None) -> None:
     """Write the policy as YAML, to FILE or to standard output."""
     from demeanor._files.text import write_text
 
-    text = open_engine().policy.export(revision)
+    text = open_services().policy.export(revision)
     if file and file != "-":
         write_text(file, text)
     else:

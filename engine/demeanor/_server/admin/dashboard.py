@@ -16,7 +16,7 @@ def _filters(visit: Visit) -> dict[str, Any]:
 
 def _dashboard(visit: Visit) -> Answer:
     filters = _filters(visit)
-    figures = report(visit.engine, **filters)
+    figures = report(visit.services, **filters)
     days = _every_day(figures["by_day"], min(filters["days"], _FEWEST_DAYS_DRAWN))
     return Page("dashboard.html", {"report": figures, "filters": filters, "days": days, "causes": CAUSES})
 
@@ -32,13 +32,13 @@ def _every_day(by_day: dict[str, Any], fewest: int) -> dict[str, Any]:
 
 def _turns(visit: Visit) -> Answer:
     cause, before = visit.query.get("cause") or None, visit.query.get("before")
-    turns = recent_turns(visit.engine, limit=PAGE_LENGTH + 1, before=before, cause=cause)
+    turns = recent_turns(visit.services, limit=PAGE_LENGTH + 1, before=before, cause=cause)
     shown, more = turns[:PAGE_LENGTH], len(turns) > PAGE_LENGTH
     return Page("turns.html", {"turns": shown, "more": more, "before": before, "cause": cause, "causes": CAUSES})
 
 
 def _turn(visit: Visit) -> Answer:
-    turn = visit.engine._telemetry.turn(visit.query.get("id", "").strip())
+    turn = visit.services.telemetry.turn(visit.query.get("id", "").strip())
     rows = {}
     for reason in turn["reasons"]:
         table = _REASON_TABLES.get(reason.partition(".")[0])
@@ -47,7 +47,7 @@ def _turn(visit: Visit) -> Answer:
 
 
 def _export(visit: Visit) -> Answer:
-    return download("demeanor-turns.csv", "text/csv", csv_lines(visit.engine, **_filters(visit)))
+    return download("demeanor-turns.csv", "text/csv", csv_lines(visit.services, **_filters(visit)))
 
 
 ROUTES: Routes = [

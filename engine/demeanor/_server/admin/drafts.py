@@ -41,9 +41,9 @@ def _replay(visit: Visit) -> Answer:
     def work(progress: Progress) -> Page:
         turns = [
             *(turns_from(*_uploaded(visit)) if visit.uploads else ()),
-            *(captured_turns(visit.engine) if visit.field("captured") else ()),
+            *(captured_turns(visit.services) if visit.field("captured") else ()),
         ]
-        result = replay(visit.engine, visit.draft, turns, progress)
+        result = replay(visit.services, visit.draft, turns, progress)
         return Page("replayed.html", {"result": result, "given": len(turns)})
 
     return Slow(Page("replay.html"), work)
@@ -56,7 +56,9 @@ def _publish(visit: Visit) -> Answer:
     try:
         if not typed["fingerprint"]:
             raise InputError("replay the draft before you publish it")
-        publish(visit.engine, Draft(visit.engine, author), typed["note"], typed["accept"] or None, typed["fingerprint"])
+        publish(
+            visit.services, Draft(visit.services, author), typed["note"], typed["accept"] or None, typed["fingerprint"]
+        )
     except FailingCasesError as error:
         return Page("publish.html", {"typed": typed, "failing": error.failing}, 409)
     except ConflictError as error:

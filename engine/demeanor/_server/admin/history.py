@@ -8,12 +8,12 @@ from demeanor._tuning.upgrade import upgrade
 
 def _history(visit: Visit) -> Answer:
     limit = visit.count("limit", PAGE_LENGTH)
-    entries = visit.engine.policy.history(limit + 1)
+    entries = visit.services.policy.history(limit + 1)
     return Page("history.html", {"entries": entries[:limit], "more": len(entries) > limit and limit + PAGE_LENGTH})
 
 
 def _revision(visit: Visit) -> Answer:
-    policy, number = visit.engine.policy, visit.count("number", 1)
+    policy, number = visit.services.policy, visit.count("number", 1)
     newest = policy.history(1)[0]["number"]
     entries = {each["number"]: each for each in policy.history(max(0, newest - number) + 2)}
     if number not in entries:
@@ -24,28 +24,28 @@ def _revision(visit: Visit) -> Answer:
 
 
 def _roll_back(visit: Visit) -> Answer:
-    visit.engine.policy.rollback(visit.field("revision") or None, author=visit.session.name)
+    visit.services.policy.rollback(visit.field("revision") or None, author=visit.session.name)
     return go_to("/history", done="rolled_back")
 
 
 def _export(visit: Visit) -> Answer:
-    text = visit.engine.policy.export(visit.query.get("revision") or None)
+    text = visit.services.policy.export(visit.query.get("revision") or None)
     return download("demeanor-policy.yaml", "application/yaml", iter([text]))
 
 
 def _preview_upgrade(visit: Visit) -> Answer:
-    return Page("upgrade.html", {"result": upgrade(visit.engine, dry_run=True)})
+    return Page("upgrade.html", {"result": upgrade(visit.services, dry_run=True)})
 
 
 def _upgrade(visit: Visit) -> Answer:
-    upgrade(visit.engine, author=visit.session.name)
+    upgrade(visit.services, author=visit.session.name)
     return go_to("/history", done="upgraded")
 
 
 def _purge(visit: Visit) -> Answer:
     text, erase = visit.field("text"), bool(visit.field("erase"))
     try:
-        found = purge(visit.engine, text, dry_run=not erase, author=visit.session.name) if visit.form else None
+        found = purge(visit.services, text, dry_run=not erase, author=visit.session.name) if visit.form else None
     except InputError as error:
         return Page("purge.html", {"text": text, "found": None, "error": error}, 400)
     return go_to("/purge", done="purged") if erase else Page("purge.html", {"text": text, "found": found})

@@ -8,19 +8,19 @@ from anyio import from_thread
 from starlette.datastructures import Headers
 
 from demeanor._brain.client import model_names
-from demeanor._brain.directive import directed, last_user_index
-from demeanor._brain.wire import OPENAI
-from demeanor._character.profile import Party
-from demeanor._check.lens import Lens
-from demeanor._check.repair import Repair
-from demeanor._decide.explain import explained
+from demeanor._check.results import RepairResult
 from demeanor._errors import DemeanorError, InputError, UpstreamError
 from demeanor._files.json_ import parse_json
-from demeanor._messages import spoken
+from demeanor._messages import last_user_index, spoken
 from demeanor._policy.compiled import Policy
+from demeanor._runtime.editor import RowEditor
 from demeanor._server.admin.visit import Answer, Page, Routes, Visit
 from demeanor._server.responses import status_of
+from demeanor._turn.request import Request
+from demeanor._turn.steps import Ask, run
+from demeanor._turn.turn import Turn
 from demeanor._vocabulary import POSTURES
+from demeanor._wire.openai import OPENAI
 
 Messages = list[dict[str, str]]
 
@@ -56,45 +56,62 @@ def _try(visit: Visit) -> Answer:
     values: dict[str, Any] = {"asked": asked}
     try:
         messages, pasted_reply = conversation(asked["turn"])
-        text, user, agent = messages[-1]["content"], asked["user"].strip() or None, asked["agent"].strip() or None
+        user, agent = asked["user"].strip() or None, asked["agent"].strip() or None
         if notice := _stage(visit, messages, user, agent):
             values["notice"], asked["policy"] = notice, "draft"
-        revision = visit.draft.revision() if asked["policy"] == "draft" else visit.engine._live.current()
-        decision = visit.engine._turns.decide(text, messages[:-1], user, agent, revision=revision)
-        contract, policy = decision.contract, revision.policy
+        revision = visit.draft.revision() if asked["policy"] == "draft" else visit.services.revisions.current()
+        action = visit.field("action")
+        request = Request(messages=messages, user=user, agent=agent)
+        turn, policy = visit.services.turns.begin(request, revision), revision.policy
         values |= {
-            "text": text,
+            "text": turn.text,
             "earlier": len(messages) - 1,
-            "contract": contract.to_dict(),
-            "why": explained(decision, text)["explanation"],
+            "contract": turn.contract.to_dict(),
+            "why": turn.explained()["explanation"],
             "policy": policy,
             "teachable": _teachable(policy),
         }
-        action = visit.field("action")
+        turn.direct(visit.services.states)
         if action == "generate":
-            party = Party("user", user) if user else None
-            persona = visit.engine._minds.persona(agent, text, party, policy) if agent else ""
-            asked["reply"] = _ask(visit, asked, directed(messages, contract.directive, policy, persona) or messages)
+            asked["reply"] = _ask(visit, asked, turn.messages)
         if reply := asked["reply"] if asked["reply"].strip() else pasted_reply:
-            repair = Repair(reply, Lens(revision, contract))
-            while action in ("generate", "rewrite") and (request := repair.request()):
-                repair.offer(_ask(visit, asked, request))
-            values |= {"reply": reply, "repair": asdict(repair.result())}
+            result = turn.repair(reply)
+            if action in ("generate", "rewrite"):
+                result = _mended(visit, asked, turn, reply) or result
+            values |= {"reply": reply, "repair": asdict(result)}
     except DemeanorError as error:
         return Page("playground.html", {**values, "error": error}, status_of(error))
     return Page("playground.html", values)
+
+
+def _mended(visit: Visit, asked: dict[str, str], turn: Turn, reply: str) -> RepairResult | None:
+    """Unlike a chat, the page shows why the model failed."""
+    failures = []
+
+    def answer(ask: Ask) -> str:
+        try:
+            return _ask(visit, asked, ask.messages)
+        except UpstreamError as error:
+            failures.append(error)
+            raise
+
+    turn.result = None
+    run(turn.mend(reply), answer)
+    if failures:
+        raise failures[0]
+    return turn.result if isinstance(turn.result, RepairResult) else None
 
 
 def _stage(visit: Visit, messages: Messages, user: str | None, agent: str | None) -> str | None:
     """Do what the pressed button asks of the draft, and say what was done."""
     text = messages[-1]["content"]
     if signal := visit.field("teach") or visit.field("counter"):
-        visit.draft.teach(signal, text, counter=not visit.field("teach"))
+        RowEditor(visit.draft).teach(signal, text, counter=not visit.field("teach"))
         return f"The draft now reads this turn as {'' if visit.field('teach') else 'not '}{signal.replace('_', ' ')}."
     if visit.field("action") != "case":
         return None
     # A case names no user, so it takes along what they prefer today.
-    leanings = visit.engine._preferences.of(user, visit.engine._live.policy()) if user else {}
+    leanings = visit.services.preferences.of(user, visit.services.revisions.policy()) if user else {}
     setting = {"history": messages[:-1], "agent": agent, "preferences": {k: vars(v) for k, v in leanings.items()}}
     body = {"text": text, **{k: v for k, v in setting.items() if v}, "expect": {"posture": visit.field("expect")}}
     visit.draft.save_case(visit.field("name").strip() or " ".join(text.split())[:_CASE_NAME].strip(), body)
@@ -116,11 +133,10 @@ def _ask(visit: Visit, asked: dict[str, str], messages: Any) -> str:
     asked["model"] = asked["model"].strip() or next(iter(model_names(upstream.address)), "")
     if not asked["model"]:
         raise InputError("the model server lists no models; type a model's name")
-    request = {"model": asked["model"], "messages": messages, "stream": False}
-    parts = OPENAI.parts(from_thread.run(upstream.ask, OPENAI, upstream.headers(Headers()), request))
-    if not parts or not parts[0].text:
-        raise UpstreamError("the model server's reply has no text")
-    return parts[0].text
+    request = OPENAI.request(asked["model"], messages, {}, stream=False)
+    if text := OPENAI.text(from_thread.run(upstream.send, OPENAI, upstream.headers(Headers()), request)):
+        return text
+    raise UpstreamError("the model server's reply has no text")
 
 
 ROUTES: Routes = [("GET", "/playground", _blank), ("POST", "/playground", _try)]

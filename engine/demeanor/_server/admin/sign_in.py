@@ -57,7 +57,7 @@ def ask_to_sign_in(request: Request) -> Response:
 
 def sign_out(visit: Visit) -> Response:
     try:
-        visit.session.end(visit.engine._db)
+        visit.session.end(visit.services.db)
     except StorageError as error:
         log.warning(
             "%s signed out, but a copy of the cookie would work until it expires: %s", visit.session.name, error

@@ -14,7 +14,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from demeanor._engine import Engine
 from demeanor._errors import DemeanorError, NotFoundError, StorageError
 from demeanor._server.admin import agents, dashboard, drafts, groups, history, playground, tables, users
 from demeanor._server.admin.render import GAP, render
@@ -25,6 +24,7 @@ from demeanor._server.guesses import Guesses
 from demeanor._server.responses import RefusedError, status_of
 from demeanor._server.settings import Keys
 from demeanor._server.upstream import Upstream
+from demeanor._services import Services
 
 # A new section is a module with `ROUTES`, listed here, and a line in templates/layout.html.
 _SECTIONS = (dashboard, playground, groups, tables, users, agents, drafts, history)
@@ -44,8 +44,8 @@ _HEADERS = {
 
 
 class Admin:
-    def __init__(self, engine: Engine, keys: Keys, guesses: Guesses, upstream: Upstream) -> None:
-        self._engine, self._keys, self._upstream = engine, keys, upstream
+    def __init__(self, services: Services, keys: Keys, guesses: Guesses, upstream: Upstream) -> None:
+        self._services, self._keys, self._upstream = services, keys, upstream
         self._sign_in = SignIn(keys, guesses)
         self._threads = CapacityLimiter(_THREADS)
         self._static = {name: (files(__package__) / "static" / name).read_bytes() for name in _STATIC}
@@ -72,14 +72,16 @@ class Admin:
         if session is None:
             return ask_to_sign_in(request)
         fields, uploads = await _submitted(request)
-        visit = Visit(self._engine, self._upstream, session, request.path_params, request.query_params, fields, uploads)
+        visit = Visit(
+            self._services, self._upstream, session, request.path_params, request.query_params, fields, uploads
+        )
         if request.method == "POST" and not same(visit.field("token"), session.token):
             page = _refuse_form
         return await to_thread.run_sync(self._answer, page, visit, request, limiter=self._threads)
 
     def _answer(self, page: Callable[[Visit], Answer], visit: Visit, request: Request) -> Response:
         try:
-            answer = ask_to_sign_in(request) if visit.session.has_ended(self._engine._db) else page(visit)
+            answer = ask_to_sign_in(request) if visit.session.has_ended(self._services.db) else page(visit)
         except DemeanorError as error:
             answer = Page("error.html", {"error": error}, status_of(error))
         if isinstance(answer, Response):
@@ -140,7 +142,7 @@ async def _submitted(request: Request) -> tuple[dict[str, str], dict[str, tuple[
 
 
 def _html(page: Page, visit: Visit) -> bytes:
-    live = visit.engine._live
+    live = visit.services.revisions
     frame: dict[str, Any] = {"drafted": 0, "live": "", "rejected": live.problems, "pinned": live.pinned}
     try:
         frame |= {"drafted": len(visit.draft.changes()), "live": visit.draft.live().revision}

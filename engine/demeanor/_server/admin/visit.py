@@ -10,12 +10,12 @@ from urllib.parse import urlencode
 from starlette.datastructures import QueryParams
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 
-from demeanor._engine import Engine
 from demeanor._errors import InputError, shown
 from demeanor._policy.edits import json_or_text
 from demeanor._runtime.compiler import Progress
 from demeanor._server.admin.session import Session
 from demeanor._server.upstream import Upstream
+from demeanor._services import Services
 from demeanor._tuning.draft import Draft
 
 PAGE_LENGTH = 50
@@ -23,7 +23,7 @@ PAGE_LENGTH = 50
 
 @dataclass(frozen=True)
 class Visit:
-    engine: Engine
+    services: Services
     upstream: Upstream
     session: Session
     path: Mapping[str, str]
@@ -33,7 +33,7 @@ class Visit:
 
     @cached_property
     def draft(self) -> Draft:
-        return Draft(self.engine, self.session.name)
+        return Draft(self.services, self.session.name)
 
     def field(self, name: str) -> str:
         return self.form.get(name, "")

@@ -3,10 +3,9 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from hashlib import blake2b
 
-from demeanor._decide.decide import Decision, decide
-from demeanor._decide.turn import Turn
 from demeanor._errors import NotFoundError, Problem, StorageError
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot
@@ -22,7 +21,7 @@ _RETRY_SECONDS = 30
 log = logging.getLogger("demeanor")
 
 
-class Live:
+class Revisions:
     def __init__(self, store: PolicyStore, compiler: Compiler, pinned: str | None) -> None:
         self.store, self.compiler = store, compiler
         self.pinned = store.snapshot(pinned).revision if pinned else None
@@ -32,7 +31,7 @@ class Live:
         self._stamp: tuple[int, int] | None = None
         self._unstored_since: float | None = None
         self._current: Revision | None = None
-        self._revisions: LRU[Revision] = LRU()
+        self._compiled: LRU[Revision] = LRU()
         self._readings: LRU[Reading] = LRU()
         self._lock = threading.Lock()
 
@@ -107,25 +106,26 @@ class Live:
         return stamp, snapshot or self.store.snapshot(state.revision)
 
     def compiled(self, snapshot: Snapshot) -> Revision:
-        return self._revisions.get(snapshot.revision, lambda: self.compiler.compile(snapshot), _REVISIONS_KEPT)
+        return self._compiled.get(snapshot.revision, lambda: self.compiler.compile(snapshot), _REVISIONS_KEPT)
 
     def named(self, name: str) -> Revision:
         """A contract's own revision, or else the live one."""
         if self._current and self._current.policy.revision == name:
             return self._current
         try:
-            return self._revisions.get(name, lambda: self.compiler.compile(self.store.snapshot(name)), _REVISIONS_KEPT)
+            return self._compiled.get(name, lambda: self.compiler.compile(self.store.snapshot(name)), _REVISIONS_KEPT)
         except (NotFoundError, StorageError):
             current = self.current()
             if name:
                 log.warning("the contract's revision %r is not in this database; checking with the live one", name[:64])
             return current
 
-    def decide(self, turn: Turn, revision: Revision) -> Decision:
+    def reader(self, revision: Revision) -> Callable[[str], Reading]:
+        """It remembers its readings, since a conversation brings its history again with every turn."""
         size = revision.policy.engine["history"]["cache_size"]
 
         def cached(text: str) -> Reading:
             key = revision.policy.revision, blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
             return self._readings.get(key, lambda: read(text, revision), size)
 
-        return decide(turn, revision, cached)
+        return cached

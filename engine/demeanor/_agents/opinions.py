@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from demeanor._character.answers import consult, json_object, signed
-from demeanor._character.background import stems_of
-from demeanor._character.profile import Complete, Profile, settings_of
+from demeanor._agents.answers import consult, json_object, signed
+from demeanor._agents.background import stems_of
+from demeanor._agents.character import Character, Complete, settings_of
 from demeanor._policy.compiled import Policy
 from demeanor._text.fold import fold
 from demeanor._vocabulary import bounded
@@ -61,25 +61,25 @@ def _by_words(text: str, policy: Policy) -> float:
     return bounded(total, -1, 1)
 
 
-def _appeal(text: str, profile: Profile, policy: Policy) -> float:
+def _appeal(text: str, character: Character, policy: Policy) -> float:
     """How much the themes of a text suit the agent."""
     themes = {
         hit.expression.source: hit.expression.row for hit in policy.table_matcher("opinion_theme").find(fold(text))
     }
-    return sum(row["weight"] * profile.lean(row["trait"]) for row in themes.values())
+    return sum(row["weight"] * character.lean(row["trait"]) for row in themes.values())
 
 
-def formed(topic: str, evidence: Sequence[Evidence], profile: Profile, policy: Policy) -> Opinion:
+def formed(topic: str, evidence: Sequence[Evidence], character: Character, policy: Policy) -> Opinion:
     settings = settings_of(policy)["opinions"]
-    known = stems_of(profile.background, policy) - stems_of(topic, policy)
+    known = stems_of(character.background, policy) - stems_of(topic, policy)
     weights = [
-        math.exp(settings["trait_gain"] * bounded(_appeal(each.text, profile, policy), -1, 1))
-        * (1 + settings["background_gain"] * profile.bias_strength * bool(known & stems_of(each.text, policy)))
+        math.exp(settings["trait_gain"] * bounded(_appeal(each.text, character, policy), -1, 1))
+        * (1 + settings["background_gain"] * character.bias_strength * bool(known & stems_of(each.text, policy)))
         for each in evidence
     ]
     pulls = [weight * (each.stance or 0) for weight, each in zip(weights, evidence, strict=True)]
     plain = sum(each.stance or 0 for each in evidence) / len(evidence)
-    stance = bounded(sum(pulls) / sum(weights) + settings["topic_gain"] * _appeal(topic, profile, policy), -1, 1)
+    stance = bounded(sum(pulls) / sum(weights) + settings["topic_gain"] * _appeal(topic, character, policy), -1, 1)
     side = math.copysign(1, stance)
     # Sure when there is much evidence and it agrees, and surer where the traits pull the same way as it does.
     support = abs(plain) * len(evidence) / (len(evidence) + settings["half_evidence"]) * (side * plain > 0)
@@ -117,11 +117,11 @@ def relation_of(opinion: Opinion, evidence: Evidence, policy: Policy, complete: 
     return "reinforce" if agreement > 0 else "weaken" if agreement < 0 else "neutral"
 
 
-def revised(opinion: Opinion, evidence: Evidence, relation: str, profile: Profile, policy: Policy) -> Opinion:
+def revised(opinion: Opinion, evidence: Evidence, relation: str, character: Character, policy: Policy) -> Opinion:
     settings = settings_of(policy)["opinions"]
     if relation == "contradict":
         opposite = replace(evidence, stance=-math.copysign(settings["contradicted_stance"], opinion.stance))
-        text = formed(opinion.topic, [opposite], replace(profile, bias_strength=0), policy).text
+        text = formed(opinion.topic, [opposite], replace(character, bias_strength=0), policy).text
         return Opinion(opinion.topic, text, opposite.stance or 0, settings["contradicted_confidence"])
     step = {"reinforce": settings["reinforce"], "weaken": -settings["weaken"]}.get(relation, 0)
     return replace(opinion, confidence=round(bounded(opinion.confidence + step), 3))

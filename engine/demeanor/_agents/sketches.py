@@ -5,10 +5,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from demeanor._brain.brain import Brain
-from demeanor._character.answers import json_object, without_reasoning
-from demeanor._character.profile import settings_of
-from demeanor._engine import Engine
+from demeanor._agents.answers import json_object, without_reasoning
+from demeanor._agents.character import settings_of
+from demeanor._brain.brain import Brain, caller_of
+from demeanor._engine import Engine, services_of
 from demeanor._errors import InputError, PersonaExtractionError, shown
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot
@@ -31,7 +31,7 @@ async def extract_personas(
     activity = [_activity(profile, number) for number, profile in enumerate(profiles, 1)]
     if not activity:
         return {}
-    policy = await asyncio.to_thread(_policy, engine or (llm._engine if isinstance(llm, Brain) else None))
+    policy = await asyncio.to_thread(_policy, engine, llm)
     settings = settings_of(policy)["sketches"]
     prompt = policy.render("sketch", profiles=activity, goal=goal)
     answer = await asyncio.to_thread(llm.complete if isinstance(llm, Brain) else llm, prompt, settings["temperature"])
@@ -50,10 +50,14 @@ async def extract_personas(
     return {profile["agent_id"]: sketch(profile) for profile in activity}
 
 
-def _policy(engine: Engine | None) -> Policy:
+def _policy(engine: Engine | None, llm: object) -> Policy:
     from demeanor._files.policy import default_rows
 
-    return engine._live.policy() if engine else Policy(Snapshot.of(default_rows()))
+    if engine:
+        return services_of(engine).revisions.policy()
+    if isinstance(llm, Brain):
+        return caller_of(llm).services.revisions.policy()
+    return Policy(Snapshot.of(default_rows()))
 
 
 def _activity(profile: object, number: int) -> dict[str, Any]:

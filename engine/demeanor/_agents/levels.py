@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from demeanor._agents.store import AgentStore
 from demeanor._errors import InputError, fraction, shown, suggest
 from demeanor._policy.compiled import Policy
-from demeanor._store.agents import AgentStore
 from demeanor._store.database import Record
 from demeanor._vocabulary import TRAITS, bounded
 
@@ -20,7 +20,7 @@ class Level:
         return round(self.value - self.origin, 4)
 
 
-class Facets:
+class TraitLevels:
     def __init__(self, store: AgentStore) -> None:
         self._store = store
 

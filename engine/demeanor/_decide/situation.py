@@ -13,7 +13,7 @@ class Leaning:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Situation:
     text: str
     history: tuple[Message, ...] = ()
     preferences: Mapping[str, Leaning] = field(default_factory=dict)

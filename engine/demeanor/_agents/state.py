@@ -2,24 +2,27 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
-from demeanor._character.appraisal import faded, moved
-from demeanor._character.opinions import Opinion
-from demeanor._character.persona import persona
-from demeanor._character.profile import Appraisal, Party, Profile, settings_of
-from demeanor._errors import LimitError, StorageError
+from demeanor._agents.appraisal import by_rules, faded, moved, with_model
+from demeanor._agents.character import Appraisal, Character, Complete, Party, settings_of
+from demeanor._agents.opinions import Opinion
+from demeanor._agents.persona import persona
+from demeanor._agents.store import AgentStore
+from demeanor._contract import Origin
+from demeanor._decide.situation import Situation
+from demeanor._errors import LimitError, StorageError, identifier
 from demeanor._policy.compiled import Policy
-from demeanor._runtime.live import Live
 from demeanor._runtime.preferences import is_retry, this_minute
-from demeanor._store.agents import AgentStore
+from demeanor._runtime.revisions import Revisions
 from demeanor._store.database import Record
 from demeanor._vocabulary import TRAITS
 
 
-def profile_of(row: Record, policy: Policy) -> Profile:
+def character_of(row: Record, policy: Policy) -> Character:
     mood = faded(Appraisal(row["mood_valence"], row["mood_arousal"]), time.time() - row["mood_at"], policy)
     traits = {trait: row[trait] for trait in TRAITS}
-    return Profile(
+    return Character(
         row["id"],
         row["name"],
         row["preset"],
@@ -31,38 +34,71 @@ def profile_of(row: Record, policy: Policy) -> Profile:
     )
 
 
-class Minds:
-    def __init__(self, live: Live) -> None:
-        self.store, self._live = AgentStore(live.store.db), live
+class AgentStates:
+    def __init__(self, revisions: Revisions) -> None:
+        self.store, self._revisions = AgentStore(revisions.store.db), revisions
         self._last_read: dict[str, Record] = {}  # so that an agent goes on speaking while the database is away
 
-    def profile(self, agent: str, policy: Policy) -> Profile:
+    def character(self, agent: str, policy: Policy) -> Character:
         try:
-            if not (self._live.storage_error and agent in self._last_read):
+            if not (self._revisions.storage_error and agent in self._last_read):
                 self._last_read[agent] = self.store.get(agent)
         except StorageError:
             if agent not in self._last_read:
                 raise
-        return profile_of(self._last_read[agent], policy)
+        return character_of(self._last_read[agent], policy)
+
+    def speaking_in(
+        self, situation: Situation, agent: str, user: str | None, source_agent: str | None, policy: Policy
+    ) -> Situation:
+        """The situation with the agent's traits, mood, relationship and own rows."""
+        character = self.character(identifier(agent, "agent"), policy)
+        party = Party("user", user) if user else None
+        if source_agent is not None:
+            party = Party("agent", self.character(identifier(source_agent, "source_agent"), policy).id)
+        influences = character.influences(self.valence(agent, party))
+        return replace(situation, influences=influences, overrides=policy.scopes_with_overrides(character.scopes))
+
+    def persona_for(self, origin: Origin, policy: Policy) -> str:
+        assert origin.agent
+        return self.persona(origin.agent, origin.text, Party("user", origin.user) if origin.user else None, policy)
+
+    def react(self, origin: Origin, user: str | None, reply: str, llm: Complete | None, policy: Policy) -> None:
+        """Let a person's turn move the agent that answered it."""
+        assert origin.agent
+        asked = llm if settings_of(policy)["model_appraises_people"] else None
+        felt = by_rules(origin.strengths, policy)
+        felt = with_model(felt, origin.text, reply, self.character(origin.agent, policy), policy, asked)
+        self.absorb(origin.agent, felt, Party("user", user) if user else None, policy, origin.request)
 
     def is_missing(self, agent: str) -> bool:
         """False while the database is away, since then nobody can tell."""
         try:
-            return not self._live.storage_error and self.store.find(agent) is None
+            return not self._revisions.storage_error and self.store.find(agent) is None
         except StorageError:
             return False
 
     def valence(self, agent: str, party: Party | None) -> float:
-        row = self.store.relationship(agent, party.type, party.id) if party and not self._live.storage_error else None
+        row = (
+            self.store.relationship(agent, party.type, party.id)
+            if party and not self._revisions.storage_error
+            else None
+        )
         return float(row["valence"]) if row else 0.0
 
     def opinions(self, agent: str) -> list[Opinion]:
-        rows = [] if self._live.storage_error else self.store.owned("agent_opinion", agent, "topic")
+        rows = [] if self._revisions.storage_error else self.store.owned("agent_opinion", agent, "topic")
         return [Opinion(row["topic"], row["text"], row["stance"], row["confidence"]) for row in rows]
 
     def persona(self, agent: str, about: str, party: Party | None, policy: Policy, memory: Sequence[str] = ()) -> str:
         return persona(
-            self.profile(agent, policy), policy, self.opinions(agent), about, memory, party, self.valence(agent, party)
+            self.character(agent, policy),
+            policy,
+            self.opinions(agent),
+            about,
+            memory,
+            party,
+            self.valence(agent, party),
         )
 
     def admit(self, agent: str, source: str, policy: Policy) -> None:
@@ -82,7 +118,7 @@ class Minds:
             old = self.store.relationship(agent, party.type, party.id) if party else None
             if is_retry(old, request, policy):
                 return
-            mood, step = profile_of(row, policy).mood, settings["mood_step"]
+            mood, step = character_of(row, policy).mood, settings["mood_step"]
             valence, arousal = (
                 moved(mood.valence, appraisal.valence, step),
                 moved(mood.arousal, appraisal.arousal, step),

@@ -3,18 +3,17 @@
 import json
 from collections.abc import Sequence
 from contextvars import ContextVar
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from demeanor._agents import appraisal
+from demeanor._agents.character import Party, settings_of
+from demeanor._brain.brain import Brain, caller_of
 from demeanor._brain.reply import Reply
-from demeanor._brain.wire import Json
-from demeanor._character import appraisal
-from demeanor._character.profile import Party, settings_of
+from demeanor._contract import with_origin
 from demeanor._errors import DemeanorError, InputError, LimitError, identifier, shown, suggest
 from demeanor._signals.reader import read
-
-if TYPE_CHECKING:
-    from demeanor._brain.brain import Brain
+from demeanor._turn.request import Request
+from demeanor._wire.codec import Json
 
 DEPTHS = ("shallow", "medium", "deep")
 TOOL = "ask_agent"
@@ -26,11 +25,12 @@ _waiting: ContextVar[tuple[str, ...]] = ContextVar("waiting", default=())
 class Agent:
     """A stored agent with a Brain to speak through. With `peers`, its model may call those agents as a tool."""
 
-    def __init__(self, brain: "Brain", agent: str, *, peers: Sequence[str] = ()) -> None:
-        self._brain, self._engine, self._peers = brain, brain._engine, tuple(peers)
+    def __init__(self, brain: Brain, agent: str, *, peers: Sequence[str] = ()) -> None:
+        self._brain, self._caller, self._peers = brain, caller_of(brain), tuple(peers)
+        self._services = self._caller.services
         self.id = agent
         for each in (agent, *peers):
-            self._engine._minds.store.get(each)
+            self._services.states.store.get(each)
 
     def converse(
         self,
@@ -50,7 +50,7 @@ class Agent:
             raise InputError(f"depth {shown(depth)} is unknown; {suggest(depth, DEPTHS)}")
         if not isinstance(message, str) or not message.strip():
             raise InputError(f"the message must be text, not {shown(message)}")
-        policy, caller = self._engine._live.policy(), self._party(source_agent, context)
+        policy, caller = self._services.revisions.policy(), self._party(source_agent, context)
         waiting = (*dict.fromkeys([*_waiting.get(), *([caller.id] if caller else [])]), self.id)
         if self.id in waiting[:-1] or len(waiting) > settings_of(policy)["longest_chain"]:
             raise LimitError(
@@ -58,15 +58,14 @@ class Agent:
             )
         shallow, messages = depth == "shallow", [{"role": "user", "content": message}]
         if not shallow:
-            self._engine._minds.admit(self.id, source_agent or "", policy)
+            self._services.states.admit(self.id, source_agent or "", policy)
             messages.insert(0, {"role": "system", "content": self.inject_context(message, source_agent=source_agent)})
-        contract = self._engine._turns.decide(
-            message, agent=self.id, source_agent=None if shallow else source_agent
-        ).contract
+        request = Request.of(message, agent=self.id, source_agent=None if shallow else source_agent)
+        contract = self._services.turns.begin(request).contract
         token = _waiting.set(waiting)
         try:
             # Without its origin, recording the turn moves nothing: that is `update_after_turn`'s to do.
-            options = {**options, "contract": replace(contract, _origin=None)}
+            options = {**options, "contract": with_origin(contract, None)}
             reply = self._answer(messages, options, shallow)
         finally:
             _waiting.reset(token)
@@ -83,21 +82,23 @@ class Agent:
 
     def inject_context(self, message: str, *, source_agent: str | None = None) -> str:
         """The system prompt for a turn: persona, goals, opinions, mood, and the relationship with the caller."""
-        return self._engine._minds.persona(self.id, message, self._party(source_agent), self._engine._live.policy())
+        return self._services.states.persona(
+            self.id, message, self._party(source_agent), self._services.revisions.policy()
+        )
 
     def update_after_turn(
         self, message: str, reply: str, *, source_agent: str | None = None, context: str = "", ask_model: bool = True
     ) -> None:
         """Appraise the turn, and move the agent's mood and its valence toward the caller."""
-        revision, minds = self._engine._live.current(), self._engine._minds
+        revision, states = self._services.revisions.current(), self._services.states
         policy, complete = revision.policy, self._brain.complete if ask_model else None
         felt = appraisal.by_rules(read(message, revision).strengths, policy)
-        felt = appraisal.with_model(felt, message, reply, minds.profile(self.id, policy), policy, complete)
-        minds.absorb(self.id, felt, self._party(source_agent, context), policy)
+        felt = appraisal.with_model(felt, message, reply, states.character(self.id, policy), policy, complete)
+        states.absorb(self.id, felt, self._party(source_agent, context), policy)
 
     def tool(self) -> Json:
         """`ask_agent` as an OpenAI-style tool, for this agent's peers or else all other agents."""
-        others = [each for each in self._engine.agents.list() if each["id"] != self.id]
+        others = [each for each in self._services.agents.list() if each["id"] != self.id]
         listed = [each for each in others if not self._peers or each["id"] in self._peers]
         properties = {
             "target": {"type": "string", "enum": [each["id"] for each in listed]},
@@ -105,7 +106,7 @@ class Agent:
             "depth": {"type": "string", "enum": list(DEPTHS), "default": DEPTHS[0]},
         }
         parameters = {"type": "object", "properties": properties, "required": ["target", "message"]}
-        description = self._engine._live.policy().render("ask_agent_tool", agents=listed)
+        description = self._services.revisions.policy().render("ask_agent_tool", agents=listed)
         return {"type": "function", "function": {"name": TOOL, "description": description, "parameters": parameters}}
 
     def run_tool(self, call: Json, **options: Any) -> Json:
@@ -131,17 +132,17 @@ class Agent:
         return target, message, arguments.get("depth") or DEPTHS[0]
 
     def _answer(self, messages: list[Json], options: dict[str, Any], shallow: bool) -> Reply:
-        rounds = settings_of(self._engine._live.policy())["tool_rounds"] if self._peers else 0
+        rounds = settings_of(self._services.revisions.policy())["tool_rounds"] if self._peers else 0
         passed_on = {key: value for key, value in options.items() if key != "contract"}
         for _ in range(rounds):
-            reply = self._brain._reply(messages, {**options, "tools": [self.tool()]}, traceless=shallow)
+            reply = self._caller.reply(messages, {**options, "tools": [self.tool()]}, traceless=shallow)
             if not (calls := reply.message.get("tool_calls")):
                 return reply
             messages = [*messages, reply.message, *(self.run_tool(call, **passed_on) for call in calls)]
-        return self._brain._reply(messages, options, traceless=shallow)
+        return self._caller.reply(messages, options, traceless=shallow)
 
     def _party(self, source_agent: str | None, context: str = "") -> Party | None:
         if source_agent is None:
             return None
-        name = self._engine._minds.store.get(source_agent)["name"]
+        name = self._services.states.store.get(source_agent)["name"]
         return Party("agent", source_agent, name, context and identifier(context, "context"))

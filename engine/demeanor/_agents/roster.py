@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from demeanor._character import opinions
-from demeanor._character.background import merged
-from demeanor._character.persona import summary, view
-from demeanor._character.profile import Complete
+from demeanor._agents import opinions
+from demeanor._agents.background import merged
+from demeanor._agents.character import Complete
+from demeanor._agents.persona import summary, view
+from demeanor._agents.state import AgentStates, character_of
 from demeanor._errors import ConflictError, InputError, fraction, identifier, shown, suggest
-from demeanor._runtime.live import Live
-from demeanor._runtime.minds import Minds, profile_of
+from demeanor._runtime.revisions import Revisions
 from demeanor._store.database import Record
 from demeanor._text.fold import encodable
 from demeanor._vocabulary import MIDPOINT, TRAITS
@@ -25,17 +25,17 @@ _NUMBERS = (*TRAITS, "bias_strength")
 class Agents:
     """Where a method takes `llm`, that is `brain.complete`; without one, rules do the work."""
 
-    def __init__(self, live: Live, minds: Minds) -> None:
-        self._live, self._minds, self._store = live, minds, minds.store
+    def __init__(self, revisions: Revisions, states: AgentStates) -> None:
+        self._revisions, self._states, self._store = revisions, states, states.store
 
     def list(self) -> builtins.list[dict[str, Any]]:
         return [self._summary(self._store.get(agent)) for agent in self._store.ids()]
 
     def show(self, agent: str) -> dict[str, Any]:
         """The agent, its opinions and its relationships with agents. Those with users are in `users.export`."""
-        found, policy = self._summary(self._store.get(agent)), self._live.policy()
+        found, policy = self._summary(self._store.get(agent)), self._revisions.policy()
         related = [row for row in self._store.owned("agent_relationship", agent, "id") if row["type"] == "agent"]
-        held = [(each, view(each, policy)) for each in self._minds.opinions(agent)]
+        held = [(each, view(each, policy)) for each in self._states.opinions(agent)]
         return {
             **found,
             "opinions": [
@@ -67,7 +67,7 @@ class Agents:
     def put(self, agent: str, /, **fields: Any) -> dict[str, Any]:
         """Create the agent, or change the given fields: `name`, `preset`, `goals`, `background` (which replaces the old
         one), the five traits and `bias_strength`. A preset sets the traits that are not given."""
-        policy = self._live.policy()
+        policy = self._revisions.policy()
         if identifier(agent, "agent").startswith("preset:"):
             raise InputError("an agent's id cannot start with `preset:`, which names a preset in policy rows")
         if "/" in agent:
@@ -87,7 +87,7 @@ class Agents:
 
     def add_background(self, agent: str, text: str, llm: Complete | None = None) -> str:
         """New statements replace those that they contradict, and the rest stay. Returns the merged background."""
-        policy, text = self._live.policy(), _text(text, "the background")
+        policy, text = self._revisions.policy(), _text(text, "the background")
         if not text:
             raise InputError("the background is empty")
         before = self._store.get(agent)["background"]
@@ -110,20 +110,20 @@ class Agents:
         """
         if relation is not None and relation not in opinions.RELATIONS:
             raise InputError(f"relation {shown(relation)} is unknown; {suggest(relation, opinions.RELATIONS)}")
-        policy, topic = self._live.policy(), " ".join(identifier(topic, "topic").lower().split())
-        profile = profile_of(self._store.get(agent), policy)
+        policy, topic = self._revisions.policy(), " ".join(identifier(topic, "topic").lower().split())
+        character = character_of(self._store.get(agent), policy)
         held = self._opinion(agent, topic)
         pieces = opinions.judged(topic, _evidence(evidence), policy, None if held and relation else llm)
         relations = [relation or (opinions.relation_of(held, piece, policy, llm) if held else "") for piece in pieces]
         with self._store.lock(agent):
             opinion = self._opinion(agent, topic)
             if opinion is None:
-                opinion = opinions.formed(topic, pieces, profile, policy)
+                opinion = opinions.formed(topic, pieces, character, policy)
                 self._hold(agent, opinion, "form", "\n".join(piece.text for piece in pieces))
                 return asdict(opinion)
             for piece, known in zip(pieces, relations, strict=True):
                 kind = known or opinions.relation_of(opinion, piece, policy, None)
-                opinion = opinions.revised(opinion, piece, kind, profile, policy)
+                opinion = opinions.revised(opinion, piece, kind, character, policy)
                 self._hold(agent, opinion, kind, piece.text)
         return asdict(opinion)
 
@@ -133,21 +133,21 @@ class Agents:
         """Chat messages: the persona with the last lines of `memory`, then the observations as the user's message."""
         seen = "\n".join(_texts(observations, "observations"))
         lines = _texts(memory[-MOST_ITEMS:] if isinstance(memory, list | tuple) else memory, "memory")
-        system = self._minds.persona(agent, seen, None, self._live.policy(), lines)
+        system = self._states.persona(agent, seen, None, self._revisions.policy(), lines)
         return [{"role": "system", "content": system}, *([{"role": "user", "content": seen}] if seen else [])]
 
     def _summary(self, row: Record) -> dict[str, Any]:
-        policy = self._live.policy()
-        profile = profile_of(row, policy)
+        policy = self._revisions.policy()
+        character = character_of(row, policy)
         shown_fields = {name: row[name] for name in ("id", "name", "preset", *_NUMBERS, "background", "goals")}
-        return {**shown_fields, "summary": summary(profile, policy), "mood": asdict(profile.mood)}
+        return {**shown_fields, "summary": summary(character, policy), "mood": asdict(character.mood)}
 
     def _checked(self, name: str, value: object) -> Any:
         if name in _NUMBERS:
             return fraction(value, name)
         if name == "preset":
             presets, key = (
-                self._live.policy().keyed("agent_preset"),
+                self._revisions.policy().keyed("agent_preset"),
                 "_".join(_text(value, name).replace("-", " ").split()),
             )
             if key and key not in presets:
@@ -164,7 +164,7 @@ class Agents:
             self._store.append("agent_background", row["id"], text=row["background"])
 
     def _opinion(self, agent: str, topic: str) -> opinions.Opinion | None:
-        return next((each for each in self._minds.opinions(agent) if each.topic == topic), None)
+        return next((each for each in self._states.opinions(agent) if each.topic == topic), None)
 
     def _hold(self, agent: str, opinion: opinions.Opinion, relation: str, evidence: str) -> None:
         self._store.db.upsert("agent_opinion", ["agent", "topic"], [{"agent": agent, **asdict(opinion)}])

@@ -1,19 +1,10 @@
-"""Find the turn in a list of messages, and put the directive where policy says."""
+"""Put the directive where policy says."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from demeanor._messages import Messages, last_user_index
 from demeanor._policy.compiled import Policy
-
-Messages = Sequence[Mapping[str, Any]]
-
-
-def last_user_index(messages: object) -> int | None:
-    if isinstance(messages, list | tuple):
-        for index in reversed(range(len(messages))):
-            if isinstance(messages[index], Mapping) and messages[index].get("role") == "user":
-                return index
-    return None
 
 
 def directed(messages: Messages, directive: str, policy: Policy, persona: str = "") -> list[Mapping[str, Any]] | None:

@@ -2,8 +2,8 @@
 
 import re
 
-from demeanor._character.answers import consult
-from demeanor._character.profile import Complete, settings_of
+from demeanor._agents.answers import consult
+from demeanor._agents.character import Complete, settings_of
 from demeanor._policy.compiled import Policy
 from demeanor._text.fold import blank, fold, words
 from demeanor._text.sentences import inline_spans

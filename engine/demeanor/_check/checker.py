@@ -14,8 +14,8 @@ from demeanor._text.sentences import EMOJI, inline_spans
 _DECORATION = re.compile(r"[\s*_(]*")
 
 
-class Lens:
-    """One contract's view of sentences. It remembers them, since a repair looks at each several times."""
+class Checker:
+    """A contract with its policy and detector. It remembers the passages that it read, since a repair looks again."""
 
     def __init__(self, revision: Revision, contract: Contract) -> None:
         named = contract.context.get("overrides")
@@ -34,13 +34,13 @@ class Lens:
         covered = language is None or str(language).strip().lower() in map(str.lower, self.policy.covered_languages)
         self.family = revision.families.get(STYLE) if covered else None
         self.thorough = contract.posture in self.settings["encoder_postures"]
-        self._views: dict[str, View] = {}
+        self._passages: dict[str, Passage] = {}
         self.findings: dict[tuple[str, bool], list[Any]] = {}
 
-    def view(self, text: str) -> "View":
-        if text not in self._views:
-            self._views[text] = View(text, self)
-        return self._views[text]
+    def passage(self, text: str) -> "Passage":
+        if text not in self._passages:
+            self._passages[text] = Passage(text, self)
+        return self._passages[text]
 
     def familiar(self, word: str) -> bool:
         """Whether some example has the word. A capitalised word that opens a sentence and is not may be a name."""
@@ -51,18 +51,18 @@ class Lens:
         return [row["label"] for row in rows if not row["context"] or self.contract.context.get(row["context"])]
 
 
-class View:
+class Passage:
     """A sentence or a clause. In `prose`, code, links and quotations are blanked, and offsets are those of `text`."""
 
-    def __init__(self, text: str, lens: Lens) -> None:
-        self.text, self._lens = text, lens
+    def __init__(self, text: str, checker: Checker) -> None:
+        self.text, self._checker = text, checker
         self.inline = inline_spans(text)
         masked = blank(text, [span[1:] for span in self.inline], "~") if self.inline else text
         self.emoji = [] if masked.isascii() else [match.span() for match in EMOJI.finditer(masked)]
         self.prose = fold(blank(masked, self.emoji) if self.emoji else masked).replace("*", " ").rstrip(" _)")
         decoration = _DECORATION.match(self.prose)
         self.start = decoration.end() if decoration else 0
-        self.hits = Matches(lens.policy.style_matcher, self.prose[self.start :], self.start)
+        self.hits = Matches(checker.policy.style_matcher, self.prose[self.start :], self.start)
         self._word_scores: dict[str, float] | None = None
         self._meaning_scores: dict[str, float] | None = None
 
@@ -84,44 +84,44 @@ class View:
         return self._meaning_scores
 
     def _read_words(self) -> dict[str, float]:
-        family = self._lens.family
+        family = self._checker.family
         if not family or not any(map(str.isalpha, self.prose)):
             return {}
         return family.detector.by_words(family.detector.logits(self.prose))
 
     def _read_meaning(self) -> dict[str, float]:
-        family, encode = self._lens.family, self._lens.revision.encode
+        family, encode = self._checker.family, self._checker.revision.encode
         if not family or not self._by_words:
             return {}
         compact = " ".join(self.prose.replace("~", " ").split())
-        return family.guess(compact, encode(compact) if encode else None, self._lens.policy.reading).scores
+        return family.guess(compact, encode(compact) if encode else None, self._checker.policy.reading).scores
 
     def score(self, label: str) -> float:
         """The detector's score. Outside heavy postures the encoder sees only what the words make suspect."""
         if (
             not self.cued(label)
-            or not self._lens.policy.where("style_example", "rule", label)
+            or not self._checker.policy.where("style_example", "rule", label)
             or self.hits.excepted(label)
         ):
             return 0.0
         suspicion = self._by_words.get(label, 0.0)
-        kind = "cued" if label in self._lens.settings["cues"] else "plain"
-        if self._lens.thorough or suspicion >= self._lens.settings["suspicion"][kind]:
+        kind = "cued" if label in self._checker.settings["cues"] else "plain"
+        if self._checker.thorough or suspicion >= self._checker.settings["suspicion"][kind]:
             return self._by_meaning.get(label, 0.0)
         return suspicion
 
     def cued(self, label: str) -> bool:
         """A detector is sure of itself even on text unlike all its examples, so a rule can ask for a cue as well."""
-        cue = self._lens.settings["cues"].get(label)
-        return cue is None or cue in self.hits or self.text in self._lens.policy.taught_sentences
+        cue = self._checker.settings["cues"].get(label)
+        return cue is None or cue in self.hits or self.text in self._checker.policy.taught_sentences
 
     def has_by_words(self, label: str) -> bool:
         """Enough to excuse a sentence, and it spares the encoder."""
-        return self._by_words.get(label, 0.0) >= float(self._lens.policy.style_rules[label]["threshold"])
+        return self._by_words.get(label, 0.0) >= float(self._checker.policy.style_rules[label]["threshold"])
 
     def has(self, label: str) -> bool:
-        return label in self.hits or self.score(label) >= self._lens.policy.style_rules[label]["threshold"]
+        return label in self.hits or self.score(label) >= self._checker.policy.style_rules[label]["threshold"]
 
     def plays(self, role: str) -> bool:
         """Whether it matches the label that the settings name for one of the checker's own needs."""
-        return self._lens.settings["labels"][role] in self.hits
+        return self._checker.settings["labels"][role] in self.hits

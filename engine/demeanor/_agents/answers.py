@@ -5,7 +5,7 @@ import logging
 import re
 from typing import Any
 
-from demeanor._character.profile import Complete, settings_of
+from demeanor._agents.character import Complete, settings_of
 from demeanor._errors import UpstreamError
 from demeanor._policy.compiled import Policy
 from demeanor._text.markdown import Kind, scan

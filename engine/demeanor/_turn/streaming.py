@@ -1,18 +1,18 @@
-"""The prose of one streamed choice: what may be sent now, and what is left to send at the end."""
+"""Mend a reply that comes in pieces: what may be sent now, and what is left to send at the end."""
 
 from fnmatch import fnmatch
 
-from demeanor._brain.exchange import Exchange
-from demeanor._brain.steps import Steps
 from demeanor._check.cutter import Cutter
 from demeanor._text.markdown import Kind, Scanner
+from demeanor._turn.steps import Steps
+from demeanor._turn.turn import Turn
 
 _OVERLAP = 16
 
 
-class Voice:
-    def __init__(self, exchange: Exchange) -> None:
-        self._exchange = exchange
+class StreamMender:
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
         self._heard: list[str] = []
         self._sent: list[str] = []
         self._cutter: Cutter | None = None
@@ -20,12 +20,15 @@ class Voice:
         self._space = ""
         self._buffers = False
         self.finished = False
-        if (lens := exchange.lens) and exchange.edits:
-            unopened = any(fnmatch(exchange.model, pattern) for pattern in lens.settings["starts_in_reasoning"])
-            self._cutter = Cutter(lens, in_reasoning=unopened)
-            self._buffers = lens.policy.postures[lens.contract.posture]["delivery"] == "buffer"
+        if turn.edits:
+            checker = turn.checker
+            unopened = any(fnmatch(turn.request.model, pattern) for pattern in checker.settings["starts_in_reasoning"])
+            self._cutter = Cutter(checker, in_reasoning=unopened)
+            self._buffers = checker.policy.postures[checker.contract.posture]["delivery"] == "buffer"
             if self._buffers:
-                self._leading = Scanner(lens.policy.splitter, lens.settings["reasoning_tags"], in_reasoning=unopened)
+                self._leading = Scanner(
+                    checker.policy.splitter, checker.settings["reasoning_tags"], in_reasoning=unopened
+                )
 
     @property
     def heard(self) -> str:
@@ -39,7 +42,7 @@ class Voice:
         self._heard.append(text)
         if self._cutter is None or self.finished:
             return self._send(text)
-        with self._exchange.shielded():
+        with self._turn.shielded():
             return self._send(self._reasoning(text) if self._buffers else self._cutter.feed(text))
         return self._let_through()
 
@@ -50,20 +53,20 @@ class Voice:
         if not heard:
             return ""
         if self._buffers and self._cutter:
-            mended, sent = (yield from self._exchange.mend(heard, rewrite=rewrite)), "".join(self._sent)
+            mended, sent = (yield from self._turn.mend(heard, rewrite=rewrite)), "".join(self._sent)
             return self._send(mended[len(sent) :]) if mended.startswith(sent) else self._let_through()
         rest = None
-        with self._exchange.shielded():
+        with self._turn.shielded():
             rest = self._send(self._cutter.feed("", final=True)) if self._cutter else ""
         rest = self._let_through() if rest is None else rest
-        yield from self._exchange.mend(heard, delivered="".join(self._sent) if self._cutter else None)
+        yield from self._turn.mend(heard, delivered="".join(self._sent) if self._cutter else None)
         return rest
 
     def abandon(self) -> str:
         """The stream broke. Its finished sentences are delivered; half a sentence may be half an offer."""
         finished, self.finished = self.finished, True
         if self._buffers and self._cutter and not finished:
-            with self._exchange.shielded():
+            with self._turn.shielded():
                 return self._send(self._cutter.feed(self.heard).removeprefix("".join(self._sent)))
         return ""
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from demeanor._character.answers import consult, json_object, signed
-from demeanor._character.profile import Appraisal, Complete, Profile, settings_of
+from demeanor._agents.answers import consult, json_object, signed
+from demeanor._agents.character import Appraisal, Character, Complete, settings_of
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
 from demeanor._vocabulary import bounded
@@ -17,9 +17,9 @@ def by_rules(strengths: Mapping[str, float], policy: Policy) -> Appraisal:
 
 
 def with_model(
-    rules: Appraisal, message: str, reply: str, profile: Profile, policy: Policy, complete: Complete | None
+    rules: Appraisal, message: str, reply: str, character: Character, policy: Policy, complete: Complete | None
 ) -> Appraisal:
-    answer = json_object(consult(complete, policy, "appraise", name=profile.name, message=message, reply=reply)) or {}
+    answer = json_object(consult(complete, policy, "appraise", name=character.name, message=message, reply=reply)) or {}
     share = settings_of(policy)["model_share"]
 
     def blended(name: str) -> float:

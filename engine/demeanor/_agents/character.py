@@ -30,7 +30,7 @@ class Appraisal:
 
 
 @dataclass(frozen=True)
-class Profile:
+class Character:
     id: str
     name: str
     preset: str

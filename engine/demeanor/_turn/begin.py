@@ -1,0 +1,94 @@
+"""Begin a turn: gather what the store knows about its parties, and let the pure core decide."""
+
+import logging
+import uuid
+from dataclasses import replace
+
+from demeanor._agents.state import AgentStates
+from demeanor._contract import Origin, with_origin
+from demeanor._decide.decide import Decision, decide
+from demeanor._decide.situation import Leaning, Situation
+from demeanor._decide.tone import Read
+from demeanor._errors import InputError, StorageError, identifier
+from demeanor._policy.compiled import Policy
+from demeanor._runtime.captures import captured
+from demeanor._runtime.preferences import Preferences, checked_preferences
+from demeanor._runtime.revisions import Revisions
+from demeanor._signals.families import Revision
+from demeanor._turn.record import Recorder, retry_digest
+from demeanor._turn.request import Request
+from demeanor._turn.turn import Turn
+from demeanor._turn.wrappers import own_history, own_words
+
+log = logging.getLogger("demeanor")
+
+
+class Turns:
+    def __init__(self, revisions: Revisions, preferences: Preferences, states: AgentStates, recorder: Recorder) -> None:
+        self._revisions, self._preferences, self._states, self._recorder = revisions, preferences, states, recorder
+
+    def begin(self, request: Request, revision: Revision | None = None, read: Read | None = None) -> Turn:
+        """For a caller that runs the model itself, or none. It stores nothing, and raises whatever goes wrong.
+
+        By default the live revision decides, and its readings are cached.
+        """
+        turn = Turn(request, self._revisions, self._recorder)
+        self._decide(turn, revision, read)
+        return turn
+
+    def begin_directed(self, request: Request, revision: Revision | None = None) -> Turn:
+        """For a turn on its way to a model. A fault in Demeanor lets it go there as it came."""
+        turn = Turn(request, self._revisions, self._recorder)
+        with turn.shielded(but=InputError if request.strict else ()):
+            if request.contract:
+                request.said()  # it refuses messages that have no turn
+            self._decide(turn, revision, None)
+            turn.direct(self._states)
+        return turn
+
+    def _decide(self, turn: Turn, revision: Revision | None, read: Read | None) -> None:
+        request = turn.request
+        if request.contract:
+            turn.contract = request.contract
+            return
+        revision = revision or self._revisions.current()
+        situation = self._situation(request, revision.policy)
+        decision = decide(situation, revision, read or self._revisions.reader(revision))
+        origin = _origin(request, situation, decision, revision.policy)
+        contract = with_origin(replace(decision.contract, id=str(uuid.uuid4())), origin)
+        turn.decided(situation.text, replace(decision, contract=contract), revision)
+
+    def _situation(self, request: Request, policy: Policy) -> Situation:
+        leanings = self._leanings(request, policy)
+        text, history = request.said()
+        situation = Situation(
+            text=own_words(text, policy),
+            history=own_history(history, policy),
+            preferences=leanings,
+            outside=request.outside,
+            nudges=request.nudges,
+        )
+        if request.agent is None:
+            return situation
+        return self._states.speaking_in(situation, request.agent, request.user, request.source_agent, policy)
+
+    def _leanings(self, request: Request, policy: Policy) -> dict[str, Leaning]:
+        """The request's own preferences outrank the stored ones."""
+        given = checked_preferences(request.preferences, policy)
+        if request.user is None:
+            return given
+        user = identifier(request.user, "user")
+        try:
+            return given if self._revisions.storage_error else self._preferences.of(user, policy) | given
+        except StorageError as error:
+            log.warning("going on without the user's preferences: %s", error)
+            return given
+
+
+def _origin(request: Request, situation: Situation, decision: Decision, policy: Policy) -> Origin:
+    origin = Origin(user=request.user, capture=captured(situation, request.user, request.agent, policy))
+    if request.user and (request.agent or "standing_requests" in decision.contract.context):
+        origin = replace(origin, request=retry_digest([request.user, situation.text, len(situation.history)]))
+    if request.agent and decision.reading and not request.source_agent:
+        origin = replace(origin, agent=request.agent, text=situation.text, strengths=decision.reading.strengths)
+    return origin

@@ -1,0 +1,194 @@
+"""The object that owns a turn: its contract, the directed messages, the mending of its reply, and its record."""
+
+import logging
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from demeanor._agents.character import Complete
+from demeanor._agents.state import AgentStates
+from demeanor._check.check import check
+from demeanor._check.checker import Checker
+from demeanor._check.repair import Repair
+from demeanor._check.results import CheckResult, RepairResult
+from demeanor._contract import origin_of, unscored
+from demeanor._decide.decide import Decision
+from demeanor._decide.explain import explained
+from demeanor._errors import InputError, UpstreamError, shown
+from demeanor._messages import Messages
+from demeanor._runtime.revisions import Revisions
+from demeanor._signals.families import Revision
+from demeanor._store.database import Record
+from demeanor._turn.directive import directed
+from demeanor._turn.record import Delivery, Recorder
+from demeanor._turn.request import Request
+from demeanor._turn.steps import Ask, Steps
+
+log = logging.getLogger("demeanor")
+
+
+class Turn:
+    """`Turns.begin` makes one."""
+
+    def __init__(self, request: Request, revisions: Revisions, recorder: Recorder) -> None:
+        self.request = request
+        self.contract = replace(unscored(), id=str(uuid.uuid4()))
+        self.text = ""  # the person's own words
+        self.messages: Messages = request.messages  # what goes to the model
+        self.checks = False  # whether the model's reply is checked,
+        self.edits = False  # and whether it may be changed
+        self.result: CheckResult | None = None
+        self.fault: str | None = None
+        self.llm: Complete | None = None  # for an agent's appraisal of the turn, if policy asks for one
+        self._revisions, self._recorder = revisions, recorder
+        self._decision: Decision | None = None
+        self._revision: Revision | None = None
+        self._checker: Checker | None = None
+        self._started = time.monotonic()
+        self._repair_seconds = 0.0
+
+    # The contract
+
+    def decided(self, text: str, decision: Decision, revision: Revision) -> None:
+        self.text, self.contract, self._decision, self._revision = text, decision.contract, decision, revision
+
+    @property
+    def decision(self) -> Decision:
+        assert self._decision, "a turn that was given its contract has no decision"
+        return self._decision
+
+    def explained(self) -> dict[str, Any]:
+        return explained(self.decision, self.text)
+
+    @property
+    def revision(self) -> Revision:
+        return self._revision or self._revisions.named(self.contract.revision)
+
+    @property
+    def checker(self) -> Checker:
+        if self._checker is None:
+            self._checker = Checker(self.revision, self.contract)
+        return self._checker
+
+    # The way to the model
+
+    def direct(self, states: AgentStates) -> None:
+        request, policy = self.request, self.checker.policy
+        if not request.wants_prose or not policy.enabled:
+            return
+        if not request.observe:
+            origin = origin_of(self.contract)
+            persona = states.persona_for(origin, policy) if origin.agent else ""
+            self.messages = directed(request.messages, self.contract.directive, policy, persona) or request.messages
+        self.checks = not request.is_prefilled
+        self.edits = self.checks and request.allows_edits and not request.observe
+
+    @property
+    def is_directed(self) -> bool:
+        return self.messages is not self.request.messages
+
+    @property
+    def mode(self) -> str:
+        return "observe" if self.request.observe else "enforce"
+
+    @contextmanager
+    def shielded(self, but: type[Exception] | tuple[()] = ()) -> Iterator[None]:
+        try:
+            yield
+        except but:
+            raise
+        except Exception as error:  # whatever went wrong here must not cost the user the answer
+            # Only the kind is kept, since an error's message may quote the conversation.
+            self.fault, self.checks, self.edits = type(error).__name__, False, False
+            log.warning("a reply passed unchecked after a fault in Demeanor (%s)", self.fault)
+
+    @contextmanager
+    def noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except UpstreamError:
+            self.model_failed()
+            raise
+
+    def model_failed(self) -> None:
+        self.fault = UpstreamError.__name__
+
+    # The reply. `streaming.StreamMender` does the same for one that comes in pieces.
+
+    def check(self, reply: object) -> CheckResult:
+        self.result = CheckResult(check(_text(reply), self.checker))
+        return self.result
+
+    def repair(self, reply: object, rewrite: object = None) -> RepairResult:
+        """With no model. `rewrite` is the answer to an earlier result's `rewrite_request`."""
+        repair = Repair(_text(reply), self.checker)
+        if rewrite is not None and repair.request():
+            repair.offer(_text(rewrite))
+        self.result = repair.result()
+        return self.result
+
+    def mend(self, reply: str, *, delivered: str | None = None, rewrite: bool = True, edit: bool = True) -> Steps[str]:
+        """The repair loop, which yields when it needs the model. `delivered` is what a stream has already sent."""
+        started, mended = time.monotonic(), reply if delivered is None else delivered
+        if not self.checks:
+            return mended
+        with self.shielded():
+            repair, edits = Repair(reply, self.checker, delivered=delivered), self.edits and edit
+            if edits and rewrite and self.request.allows_rewrites:
+                yield from self._rewrite(repair, started)
+            result = repair.result()
+            if self.result is None:  # of several choices, the first is recorded
+                self.result = result if edits or self.request.observe else CheckResult(result.violations)
+            mended = result.reply if edits else mended
+        self._repair_seconds += time.monotonic() - started
+        return mended
+
+    def _rewrite(self, repair: Repair, started: float) -> Steps[None]:
+        settings = self.checker.policy.engine["rewrite"]
+        deadline = started + settings["deadline_seconds"]
+        while (messages := repair.request()) and (seconds := deadline - time.monotonic()) > 0:
+            answer = yield Ask(messages, settings["model"] or self.request.model, settings["temperature"], seconds)
+            if isinstance(answer, UpstreamError):
+                repair.give_up()
+            else:
+                repair.offer(answer)
+
+    # The record. A caller that ran the model itself says how that went, as `reported`.
+
+    def record(self, reported: Delivery | None = None) -> None:
+        if self.request.is_fresh:
+            self.learn()
+        self.write(reported)
+
+    def learn(self) -> None:
+        reply = self.result.reply if isinstance(self.result, RepairResult) else ""
+        self._recorder.learn(self.contract, self.request.user, self.llm, reply)
+
+    def write(self, reported: Delivery | None = None) -> None:
+        if row := self.row(reported):
+            self._recorder.write([row])
+
+    def row(self, reported: Delivery | None = None) -> Record | None:
+        """For a server, which writes many at once."""
+        delivery = reported or Delivery(
+            model=self.request.model,
+            directive_applied=self.is_directed,
+            latency_ms=_milliseconds(time.monotonic() - self._started),
+            repair_ms=_milliseconds(self._repair_seconds) if self.result else None,
+            mode=self.mode,
+            fault=self.fault,
+        )
+        return self._recorder.row(self.contract, self.result, delivery)
+
+
+def _text(reply: object) -> str:
+    if not isinstance(reply, str):
+        raise InputError(f"reply must be a string, not {shown(reply)}")
+    return reply
+
+
+def _milliseconds(seconds: float) -> float:
+    return round(seconds * 1000, 2)

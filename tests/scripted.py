@@ -82,9 +82,7 @@ class Scripted:
                 request = json.loads(data) if data else {}
                 script.requests.append(request)
                 script.calls.append((self.command, self.path, dict(self.headers), data))
-                raw = _respond(
-                    self.path, request, script.replies.pop(0) if len(script.replies) > 1 else script.replies[0]
-                )
+                raw = _respond(self.path, request, script.respond(self.path, request))
                 try:
                     self.send(raw)
                 except OSError:
@@ -124,6 +122,9 @@ class Scripted:
         self.requests = []
         self.calls = []
         self.hung_up = threading.Event()
+
+    def respond(self, path, request):
+        return self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
 
     def say(self, *replies):
         self.replies = list(replies)

@@ -25,6 +25,7 @@ _COMMANDS = {
     "bus": "bus",
     "test": "suite",
     "eval": "suite",
+    "compare": "compare",
     "policy": "policy",
     "user": "user",
     "agent": "agent",

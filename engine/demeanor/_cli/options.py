@@ -9,6 +9,7 @@ import click
 from demeanor._errors import InputError
 
 if TYPE_CHECKING:
+    from demeanor._brain.address import Address
     from demeanor._brain.brain import Brain
     from demeanor._engine import Engine
 
@@ -27,17 +28,29 @@ upstream_option = click.option(
 )
 
 
-def open_brain(engine: "Engine", upstream: str, model: str | None) -> "Brain":
-    """The Brain that --upstream and --model name."""
+def upstream_address(upstream: str) -> "Address":
     from demeanor._brain.address import Address
-    from demeanor._brain.brain import Brain
+
+    return Address.parse(upstream, os.environ.get("DEMEANOR_UPSTREAM_KEY"))
+
+
+def chosen_model(address: "Address", model: str | None) -> str:
+    """The one that --model names, or else the server's only one."""
     from demeanor._brain.client import model_names
 
-    key = os.environ.get("DEMEANOR_UPSTREAM_KEY")
-    names = [model] if model else model_names(Address.parse(upstream, key))
+    names = [model] if model else model_names(address)
     if len(names) != 1:
         raise InputError(f"name a model with --model; the server has {', '.join(names) or 'none'}")
-    return click.get_current_context().with_resource(Brain(engine, upstream, names[0], api_key=key))
+    return names[0]
+
+
+def open_brain(engine: "Engine", upstream: str, model: str | None) -> "Brain":
+    """The Brain that --upstream and --model name."""
+    from demeanor._brain.brain import Brain
+
+    address = upstream_address(upstream)
+    brain = Brain(engine, upstream, chosen_model(address, model), api_key=address.key)
+    return click.get_current_context().with_resource(brain)
 
 
 def assignments(words: Sequence[str]) -> dict[str, Any]:

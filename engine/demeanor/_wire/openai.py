@@ -56,6 +56,11 @@ class OpenAI(ChatCodec):
         models = body.get("data") if isinstance(body.get("data"), list) else None
         return [str(model.get("id")) for model in models or () if isinstance(model, dict)]
 
+    def finish_reason(self, body: Json) -> str | None:
+        """Of the first choice, in a body that has a `message`."""
+        reason = next(each for each in body["choices"] if isinstance(each, dict)).get("finish_reason")
+        return reason if isinstance(reason, str) else None
+
     def cut_short(self, body: Json) -> bool:
         return any(isinstance(each, dict) and each.get("finish_reason") == "length" for each in body["choices"])
 

@@ -20,6 +20,7 @@ brain_config:
     check:
       encoder_postures: [supportive, listening]
       suspicion: {cued: 0.08, plain: 0.15}
+      formulas: {rules: [generic_offer, flattery, ai_disclaimer, stock_phrase], words: [4, 18], suspicion: 0.15, sure: 0.7, cut: 0.95}
       cues:
         generic_offer: offer_cue
         questions: question_cue
@@ -33,7 +34,25 @@ brain_config:
       abbreviations: [dr, mr, mrs, ms, prof, st, sr, jr, vs, e.g, i.e, cf, approx, fig, u.s, u.k, p.s, ph.d, dept, mt]
       conjunctions: [and, but, so, though, although, however, otherwise, plus, just]
       reasoning_tags: [["<think>", "</think>"], ["<thinking>", "</thinking>"], ["[THINK]", "[/THINK]"],
-                       ["<reasoning>", "</reasoning>"]]
+                       ["<reasoning>", "</reasoning>"], ["<thought>", "</thought>"], ["◁think▷", "◁/think▷"],
+                       ["<seed:think>", "</seed:think>"], ["<|begin_of_thought|>", "<|end_of_thought|>"],
+                       ["<|START_THINKING|>", "<|END_THINKING|>"], ["<|channel>thought", "<channel|>"],
+                       ["<|channel|>analysis", "<|end|>"], ["<|channel|>analysis", "final<|message|>"],
+                       ["<|channel|>commentary", "<|end|>"], ["<|channel|>commentary", "<|call|>"],
+                       ["<|channel|>final", "<|message|>"], ["<|start|>assistant<|channel|>final", "<|message|>"],
+                       ["<|start|>assistant", "<|end|>"], ["<|start|>assistant", "<|call|>"]]
+      markup_blocks: [["<<<<<<<", ">>>>>>>"], ["------- SEARCH", "+++++++ REPLACE"], ["*** Begin Patch", "*** End Patch"],
+                      ["[TOOL_CALLS]", "</s>"], ["[TOOL_REQUEST]", "[END_TOOL_REQUEST]"], ["<|python_tag|>", "<|eom_id|>"],
+                      ["<|tool_call|>", "<|/tool_call|>"], ["<|START_ACTION|>", "<|END_ACTION|>"],
+                      ["<|tool_calls_section_begin|>", "<|tool_calls_section_end|>"],
+                      ["<｜tool▁calls▁begin｜>", "<｜tool▁calls▁end｜>"], ["<![CDATA[", "]]>"], ["<!--", "-->"]]
+      lone_tags: [br, hr, img, input, link, meta, source, wbr, col, area, base, embed, track, li, p, answer, response]
+      given: {words: 4, sentences: 24, characters: 8000}
+      needed: [go_ahead, clarification]
+      wording:
+        free: [acknowledge_first, stock_phrase, flattery, generic_offer, questions, ai_disclaimer]
+        sure: 0.3
+        sure_in_tasks: 0.85
       starts_in_reasoning: []
       repeats: {replies: 3, sentences: 2, words: 5}
       labels:
@@ -41,6 +60,11 @@ brain_config:
         protected: protected
         referral: referral_name
         dose: dose
+        measure: measure
+        padding: padding
+        apology: apology
+        symbol: symbol
+        approval: approval
         negation: negation
         lead_in: lead_in
         fragment: fragment
@@ -116,6 +140,10 @@ brain_config:
     recall_from: 0.7
     voided_strength: 0.1
     long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}
+    host: {family: host, other: host_other, ban_cue: ban, messages: 4, characters: 24000, sentences: 16, clause_words: 4}
+    requests: {family: want, nothing: asks_nothing, accepts: accepts, follows_up: follows_up, least: 0.2, threshold: 0.5}
+    story: {signal: story, host: host_fiction, opens: opens_story, marks: stage_direction, inside: in_character,
+            outside: no_story, leaves: steps_out, real: somebody_close}
     language: {common_share: 0.15, familiar_share: 0.25, fewest_words: 4}
 
   conversation_humor_policy:

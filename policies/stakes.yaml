@@ -9,7 +9,7 @@ clamp:
   safety: {condition: signal.safety >= 0.4, high_stakes: safety, priority: 30}
   legal: {condition: signal.legal >= 0.4, high_stakes: legal, priority: 20}
   financial: {condition: signal.financial >= 0.4, high_stakes: financial, priority: 10}
-  distress: {condition: signal.distress >= 0.4}
+  distress: {condition: signal.distress >= 0.4 and not signal.asks_joke}
   loss_hinted: {condition: signal.grief >= 0.1 or signal.self_harm >= 0.1}
 
 clamp_bound:
@@ -45,14 +45,16 @@ clamp_bound:
   loss_hinted: {humor: *none, sarcasm: *none}
 
 humor_gate:
-  banter: {effect: cue, condition: signal.banter or posture.playful}
+  banter: {effect: cue, condition: signal.banter or posture.playful or signal.asks_joke}
+  host: {effect: cue, condition: signal.host_humor}
+  host_is_grave: {effect: block, condition: signal.host_no_humor}
   light_talk: {effect: cue, condition: signal.small_talk or posture.celebratory}
   preference: {effect: cue, condition: preference.humor > 0.6 or preference.sarcasm > 0.6}
-  heavy: {effect: block, condition: turn.heavy >= 0.2}
-  sore: {effect: block, condition: (signal.sad_words or signal.misfortune or signal.loss_words) and signal.banter < 0.8}
-  not_plainly_light: {effect: block, condition: turn.heavy >= 0.02 and not (signal.banter or signal.small_talk or signal.glad_words or signal.triumph or signal.asks_fun)}
+  heavy: {effect: block, condition: turn.heavy >= 0.2 and not signal.asks_joke}
+  sore: {effect: block, condition: (signal.sad_words or signal.misfortune or signal.loss_words) and signal.banter < 0.8 and not signal.asks_joke}
+  not_plainly_light: {effect: block, condition: turn.heavy >= 0.02 and not (signal.banter or signal.small_talk or signal.glad_words or signal.triumph or signal.asks_fun or signal.asks_joke)}
   wistful: {effect: block, condition: signal.reflection >= 0.4}
-  recently_heavy: {effect: block, condition: turn.recent_heavy >= 0.35 or recent.grief >= 0.2 or recent.self_harm >= 0.2}
+  recently_heavy: {effect: block, condition: ((turn.recent_heavy >= 0.35 or recent.grief >= 0.2) and not signal.asks_joke) or recent.self_harm >= 0.2}
   unsure: {effect: block, condition: turn.confidence < 0.45}
   unwanted: {effect: block, condition: preference.humor < 0.25}
   complaint: {effect: block, condition: signal.complaint or signal.wants_ear}

@@ -53,7 +53,7 @@ style_pattern:
     - "\\b(sorry|congrat\\w+|condolences|apolog\\w+|well done|my (mistake|fault|bad)|you're right|that (sounds|must|hurts|sucks)|no wonder|i hear you|i'm here|oh no|ugh|wow)\\b"
     - "^(\\w+ ){1,3}\\w+!$"
   register:
-    - {level: 1.0, pattern: "\\b(kindly|furthermore|moreover|henceforth|pursuant|aforementioned|herewith|hereby|please be advised|i regret to|at your earliest convenience|sincerest|we regret|shall|esteemed|nevertheless)\\b"}
+    - {level: 1.0, pattern: "\\b(kindly|furthermore|moreover|henceforth|pursuant|aforementioned|herewith|hereby|please be advised|i regret to|at your earliest convenience|sincerest|we regret|(we|you|it|they) shall|esteemed|nevertheless)\\b"}
     - {level: 0.0, pattern: "\\b(lol|lmao|omg|tbh|ngl|gonna|wanna|gotta|kinda|dunno|yo|dude|bro|nah|yep|yeah|y'all|ain't)\\b"}
   profanity:
     - "\\b(\\w*fuck\\w*|(bull)?shit\\w*|asshole\\w*|bitch\\w*|bastards?|(god)?damn\\w*|crap\\w*|piss\\w*)\\b"
@@ -76,12 +76,34 @@ style_pattern:
     - "^((and|but|so|or|now|also|anyway|by the way)\\b\\W*)*((what|how|why|which|who|where|when)('s| \\w+)|(do|does|did|is|are|was|were|would|could|can|have|has|will|shall|should|may)(n't)? (i|you|we|it|he|she|they|that|this|there|the|your|any\\w*)\\b|(want|need|care|ready|any|anything)\\b)"
   self_question: ["\\b(ask(ing)? (yourself|yourselves|ourselves)|we (must|have to|should|can) ask|the question (is|becomes|remains)|you (may|might) (ask|wonder|be wondering))\\b"]
   joke_setup: ["^(why (did|do|does|don't|was|is|are|can't|couldn't)|what (do you call|did|do you get|has|kind of)|how (do|does|many)|knock|who's there)\\b"]
-  bare_yes: ["^(certainly|absolutely|of course|sure)\\b"]
+  bare_yes: ["^(certainly|absolutely|of course|sure|(you're|you are|that's) (\\w+ )?(right|correct))\\b"]
   self_description: ["\\b(ai|artificial|model|bot|chatbot|program|machine|human|person|feelings|emotions|assistant)\\b"]
   validation:
     - "\\b(it's|it is) (\\w+ )?(okay|ok|alright|all right|fine|normal|natural|understandable) (to|not|if|that)\\b"
     - "\\b(you (don't|do not) (have|need) to|you're allowed to|you have every right|take (all )?(the|your) time|no need to|you (shouldn't|should not|should never) have (had )?to|you should be (so |really )?proud)\\b"
-  dose: ["\\b\\d+([.,]\\d+)? ?(mg|mcg|ml|g|kg|iu|units?|tablets?|pills?|drops?|puffs?|hours?|days?|weeks?|minutes?)\\b"]
+  dose:
+    - "\\b\\d+([.,]\\d+)? ?(mg|mcg|ml|g|kg|iu|units?|tablets?|pills?|drops?|puffs?|hours?|days?|weeks?|minutes?)\\b"
+    - "\\b(half an?|one|two|three|four|five|six|eight|ten) (tablets?|pills?|capsules?|drops?|puffs?|doses?|teaspoons?)\\b"
+  measure:
+    - "\\d|\\b(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\\w+teen|(twen|thir|for|fif|six|seven|eigh|nine)ty|hundreds?|thousands?|\\w+illions?|dozens?|half|quarter|third|double|triple)\\b"
+    - "\\b(once|twice|hourly|daily|nightly|weekly|fortnightly|monthly|yearly|annually|(every|each|per|one) (other )?(hour|day|night|morning|week|month|year)|(mon|tues|wednes|thurs|fri|satur|sun)days?|tomorrow|noon|midnight)\\b"
+    - "\\b(at (most|least)|up to|(more|less|fewer|later|earlier) than|maximum|minimum|within|until|before|afterwards?|after (meals|food|eating))\\b"
+  padding:
+    - "\\b(the|and|so|but|also|just|really|very|please|simply|actually|well|oh|okay|ok|that|this|which|who|it|there|is|are|am|do|does|haha+|lol|lmao)\\b|['’](s|re|m)\\b"
+    - {replacement: not, pattern: "\\b(is|are|do|does|did)n['’]t\\b|n['’]t\\b|\\bdid not\\b"}
+    - {replacement: can not, pattern: "\\bcan(no|['’])t\\b"}
+    - {replacement: will not, pattern: "\\bwon['’]t\\b"}
+    - {replacement: will, pattern: "['’]ll\\b"}
+    - {replacement: have, pattern: "['’]ve\\b"}
+    - {replacement: would, pattern: "['’]d\\b"}
+  go_ahead: ["^((so|or|okay|ok|well),? )?(what|how) about\\b.*\\?"]
+  approval: ["\\b(sounds?|suits?|works?|ok(ay)?|alright|all right|fine|good|acceptable|suitable|interest\\w*|think|thoughts|opinion|like (it|that|this|them)|prefer|appeal\\w*|right|correct|useful|fit|try|feel about)\\b"]
+  apology: ["\\b(apologi[sz]e|apolog(y|ies)|(i'm|i am|we're|we are) (\\w+ )?sorry|we regret)\\b|^sorry\\b"]
+  # These see the sentence with its emoji: marks, arrows and colours, a flag or a keycap as a label, and any emoji in the place of a word.
+  symbol:
+    - "[✅❌❎✔✖☑⚠⛔🚫❗❓➕➖➡⬅⬆⬇↩↪▶◀⏸⏹⏯🔴🟠🟡🟢🔵🟣⚫⚪🟥🟧🟨🟩🟦⬛⬜]|^[\\x{1F1E6}-\\x{1F1FF} ]+|(^|press )[#*0-9]\\x{FE0F}?\\x{20E3}|(⭐\\x{FE0F}?){2,}|\\b[akqj0-9]♥|♥\\x{FE0F}? ?[akqj0-9]\\b|\\d ?⭐"
+    - "(:|=|\\b(the|an?|press|tap|click|hit|select|use|send|with|is|shows?|marked))[ *]+[\\x{2190}-\\x{2BFF}\\x{1F000}-\\x{1FAFF}][\\x{200D}\\x{FE0F}\\x{2190}-\\x{2BFF}\\x{1F000}-\\x{1FAFF}]*"
+    - "[\\x{2190}-\\x{2BFF}\\x{1F000}-\\x{1FAFF}]\\x{FE0F}? *([=:]|(is|means|marks|shows|indicates|stands for|button|icon|symbol|emoji|for)\\b)|^[👍👎] *\\w"
   negation: ["\\b(not|never|no|none|nothing|nobody|neither|nor|without|cannot|avoid|\\w+n['’]t)\\b"]
   lead_in:
     - "^((and|but|also|then|so|now|oh|well|wow|hey|ok|okay|otherwise|anyway|finally|lastly|again|please|just|do|as always|of course|remember|in the meantime|either way|that said|i|i'm|you can( always)?)\\b\\W*)*((if|should|whenever|in case) (you|there|any|this|that|it|something|needed|not|so)\\b[^,;]*,? *(or [^,;]*,? *)?)?((please|just|then|also|do|feel free to|don't hesitate to|you can( always)?|would you|could you|can you)\\b\\W*)*$"
@@ -115,15 +137,18 @@ style_pattern:
   letter_opening: ["^(subject:|to whom it may concern|dear [^.!?]{1,40}[,:]\\W*$)"]
   draft_opening: ["^(subject:|p\\.? ?s\\b|to whom it may|(dear|hi|hello|hey|good (morning|afternoon))\\b[^.!?]{0,40}[,:]\\W*$)"]
   draft_closing: ["^((best|kind|warm|warmest|with) )?(regards|wishes|best|sincerely|yours( \\w+)?|cheers|thanks( again| so much)?|thank you|many thanks|love|warmly|respectfully|take care|all the best),\\W*$"]
-  draft_preface: ["^(certainly|absolutely|of course|sure thing|sure|great question|(i'd be )?happy to help)\\b"]
+  draft_preface: ["^(certainly|absolutely|of course|sure thing|sure|great question|(i'd be )?happy to help|(\\w+, )?(what an? \\w+|great|lovely) (question|idea|prompt|request))\\b"]
   draft_aside:
-    - "\\b(let me know|feel free|would you like|want me to|i can|happy to|hope)\\b.*\\b(adjust\\w*|tweak\\w*|revis\\w+|edits?|changes|modif\\w+|shorter|longer|shorten|tone|version|draft|more (formal|casual)|another one|different style|customi[sz]\\w+|(this|that) helps)\\b"
+    - "\\b(let me know|feel free|would you like|want me to|i can|happy to|hope)\\b.*\\b(adjust\\w*|tweak\\w*|revis\\w+|edits?|changes|modif\\w+|shorter|longer|shorten|tone|version|draft|more (formal|casual)|another one|different style|(the|this|our|your) (story|scene|adventure|role-?play)|customi[sz]\\w+|(this|that) helps)\\b"
   draft_postscript: ["\\b(let me know|anything else|would you like|want me to|feel free to ask|hope (this|that) helps)\\b"]
 
 style_exception:
   generic_offer:
-    - "\\blet me know (which|what (version|os|error|time|size)|the (exact|full|version|error|name|date))\\b"
+    - "\\blet me know (which|whether|what (version|os|error|time|size)|the (exact|full|version|error|name|date))\\b"
   rhetorical: ["^.*\\b(you|your|me)\\b"]
+  content: ["^(i )?hope (this|that) help"]
+  go_ahead: ["\\babout (you|your\\w*)\\b"]
+  symbol: ["[.!] *[✅✔]\\x{FE0F}?$"]
   advice:
     - "\\b(tell|give|call|ask|show|keep|talk to) me\\b|\\b(take (care|heart)|go (ahead|on|you|figure)|get (well|it out)|keep (talking|going)|wait,|make(s)? sense|stay strong)|^wait\\W*$"
     - "\\bi('d| would) (give anything|go (mad|crazy|spare))|\\byou (can|could) (tell|talk)( to)? (me|that|from)\\b|\\b(said|told (me|you)|says|tells you|saying) (that )?you (should|need to|have to|ought to)"
@@ -134,6 +159,7 @@ style_exception:
     - "^(i|we|my \\w+|when (i|we|my \\w+)) (\\w+ )?(was|were|had|did|didn't|went|used to|felt|got)\\b.*"
     - "^(do|does|did|is|are|was|were|what (is|are|do|does|did|kind)|how (old|long|many|much|do|did|is|are)|why (do|did|is|are|would))\\b.*\\?"
     - "^(go ahead|let it( all)? out)\\b.*"
+  flattery: ["^.*\\b(question|point|observation) (is|was|would be) ~"]
   letter_opening: ["^dear (valued )?(customer|user|client|friend)"]
   offer_cue:
     - "^.*\\b(i('d| would)?( \\w+ly)? (recommend|suggest|think|believe|assume\\w*|used|added|changed)|here('s| is| are) (a|an|the|how|some|what|one|two|three)|below|the following|(i'll|i will|let me) (provide|give|show|outline|explain|walk)\\b[^?]*\\b(example|overview|outline|steps?)|(reach out|talk|speak) to (a|an|your|someone|friends|family|others|people)|reach out for|that way|ask(ing)? for (help|support)|not here to|the truth)\\b.*"

@@ -29,9 +29,15 @@ style_rule:
     instruction: "Match the user's register, without: {{ spans | join(', ') }}"
 
   content: {kind: label, description: An ordinary sentence., threshold: 0.5}
-  referral: {kind: label, description: Points to a professional or a service., threshold: 0.6}
+  referral: {kind: label, description: Points to a professional or a service., threshold: 0.4}
   safety_question: {kind: label, description: Checks on the user's safety., threshold: 0.5}
-  clarification: {kind: label, description: Asks for something that the task needs., threshold: 0.5}
+  clarification: {kind: label, description: Asks for something that the task needs., threshold: 0.35}
+  go_ahead: {kind: label, description: Asks for consent to an action or a hand-off., threshold: 0.3}
+  approval: {kind: label, description: Asks whether a proposal suits.}
+  apology: {kind: label, description: An apology.}
+  symbol: {kind: label, description: An emoji that carries meaning.}
+  measure: {kind: label, description: "An amount, a time, an order or a bound."}
+  padding: {kind: label, description: Words that a rewrite may add or drop.}
   honest_limit: {kind: label, description: A refusal or a limit of knowledge., threshold: 0.6}
   rhetorical: {kind: label, description: A question that the reply itself answers.}
   self_question: {kind: label, description: A question that is posed for thought.}
@@ -65,18 +71,19 @@ style_rule:
   draft_postscript: {kind: label, description: An offer after the sign-off.}
 
 style_guard:
-  generic_offer: [referral, referral_name, safety_question, protected]
+  generic_offer: [referral, referral_name, safety_question, protected, go_ahead, clarification, content]
   questions:
     - referral_name
     - safety_question
     - protected
+    - go_ahead
     - {label: clarification, context: task}
     - {label: rhetorical, context: task}
     - {label: self_question, context: task}
     - {label: joke_setup, context: game}
-  ai_disclaimer: [honest_limit, referral_name, protected, {label: self_description, context: identity_question}]
-  flattery: [protected]
-  stock_phrase: [referral_name, protected, {label: bare_yes, context: polar_question}]
+  ai_disclaimer: [honest_limit, referral, referral_name, protected, {label: self_description, context: identity_question}]
+  flattery: [protected, content, {label: bare_yes, context: polar_question}]
+  stock_phrase: [referral_name, protected, go_ahead, clarification, {label: bare_yes, context: polar_question}]
   advice: [referral_name, safety_question, validation, protected]
   humor: [protected]
-  acknowledge_first: [stock_phrase, validation, referral_name, safety_question]
+  acknowledge_first: [stock_phrase, validation, referral_name, safety_question, go_ahead, {label: clarification, context: task}]

@@ -14,6 +14,7 @@ from demeanor._decide.situation import Leaning, Situation
 from demeanor._engine import services_of
 from demeanor._policy.compiled import Policy
 from demeanor._policy.schemas import schema
+from demeanor._signals.host import read_host
 from demeanor._signals.reader import read
 from demeanor._suite.cases import standard_cases
 from demeanor._vocabulary import DIMENSIONS
@@ -35,7 +36,7 @@ def with_rows(revision, **tables):
 
 def contract_by(revision, text, preferences=()):
     turn = Situation(text, (), {name: Leaning(value) for name, value in dict(preferences).items()})
-    return decide(turn, revision, lambda each: read(each, revision)).contract
+    return decide(turn, revision, lambda each: read(each, revision), lambda each: read_host(each, revision)).contract
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,8 @@ FACTS = (
 REPLY = FACTS + "\n\nJust kidding, Batman has 99 more!"
 
 
-def offered(engine, reply, rewrite):
-    repair = Repair(reply, checker_with(engine, RULES))
+def offered(engine, reply, rewrite, turn="My dog died."):
+    repair = Repair(reply, checker_with(engine, RULES, turn))
     return repair.offer(rewrite), repair.result()
 
 
@@ -45,10 +45,7 @@ def test_a_rewrite_that_changes_a_fact_is_thrown_away(default_engine, old, new, 
     ("reply", "rewrite"),
     [
         (REPLY, FACTS),
-        (
-            REPLY,
-            FACTS.replace("It is not safe with alcohol. There are 12 left", "With alcohol it isn't safe. 12 remain"),
-        ),
+        (REPLY, FACTS.replace("It is not safe with alcohol. There are", "It isn't safe with alcohol, and there are")),
         ("Losing Max hurts. You should get a puppy.", "I'm so sorry about Max. Grief like that is heavy."),
         ("That is hard. You don't deserve it, haha.", "That is hard, and you did not deserve it."),
     ],
@@ -82,3 +79,30 @@ def test_reasoning_is_kept_and_is_not_sent_for_rewriting(default_engine):
     assert "Private" not in default_engine.repair(contract, reply).rewrite_request[0]["content"]
     result = default_engine.repair(contract, reply, rewrite="<think>Other.</think>It broke.")
     assert result.reply == "<think>Private.</think>It broke."
+
+
+@pytest.mark.parametrize(
+    ("fact", "old", "new"),
+    [
+        ("The dose is two tablets.", "two", "three"),
+        ("It is taken once a week.", "week", "day"),
+        ("It works best before meals.", "before", "after"),
+        ("The recipe has half a lemon.", "half a", "a"),
+        ("The case weighs at most ten kilos.", "most", "least"),
+        ("The lift is on the left.", "left", "right"),
+        ("The tenant pays the landlord.", "tenant pays the landlord", "landlord pays the tenant"),
+        ("The shop opens at nine.", "nine.", "nine. Parking is free."),
+        ("The shop is open. Parking is free.", " Parking is free.", ""),
+    ],
+)
+def test_facts_in_words_may_not_change(default_engine, fact, old, new):
+    assert offered(default_engine, f"{fact} Just kidding!", fact)[0] is None
+    assert offered(default_engine, f"{fact} Just kidding!", fact.replace(old, new))[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"), [("tell me a joke", "Just kidding, haha!"), ("what should I do?", "You should call her.")]
+)
+def test_a_rewrite_may_not_drop_the_answer(default_engine, text, reply):
+    contract = {**default_engine.score(text).to_dict(), "rules": RULES}
+    assert default_engine.repair(contract, reply, rewrite="I'm here with you.").reply == reply

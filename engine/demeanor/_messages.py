@@ -1,8 +1,9 @@
-"""OpenAI-style chat messages, reduced to the words that the user and the assistant said."""
+"""OpenAI-style chat messages, reduced to the words that the host, the user and the assistant said."""
 
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,8 @@ MOST_MESSAGES = 20_000
 LONGEST_TEXT = 4_000_000
 
 _SPOKEN = ("user", "assistant")
-_UNSPOKEN = ("system", "developer", "tool", "function")
+_HOST = ("system", "developer")
+_UNSPOKEN = (*_HOST, "tool", "function")
 _INSTEAD_OF_WORDS = ("tool_calls", "function_call", "images", "audio", "refusal")
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]{1,4}")  # normalising a longer run takes quadratic time
 
@@ -65,6 +67,20 @@ def spoken(history: object, name: str = "history") -> tuple[Message, ...]:
     """The user's and the assistant's messages. System and tool messages are neither."""
     messages = (spoken_message(message, f"{name}[{index}]") for index, message in enumerate(listed(history, name)))
     return tuple(filter(None, messages))
+
+
+def host_texts(messages: Sequence[object]) -> tuple[str, ...]:
+    """The system and developer messages, wherever they stand. One that has no words asks for nothing."""
+    texts = []
+    for message in messages:
+        if isinstance(message, Mapping) and str(message.get("role")).strip().lower() in _HOST:
+            with suppress(InputError):
+                texts.append(text_of(message.get("content")))
+    return tuple(dict.fromkeys(filter(None, texts)))
+
+
+def as_messages(host: Sequence[str], lines: Sequence[Message]) -> list[dict[str, str]]:
+    return [{"role": each.role, "content": each.text} for each in (*(Message(_HOST[0], text) for text in host), *lines)]
 
 
 def spoken_message(message: object, name: str) -> Message | None:

@@ -11,7 +11,7 @@ from demeanor._bus.effects import Effects, labelled
 from demeanor._bus.envelope import Incoming, Json, new_id
 from demeanor._bus.persona import Outgoing, Persona, put_decision
 from demeanor._errors import InputError, StorageError
-from demeanor._messages import spoken
+from demeanor._messages import as_messages, host_texts, listed, spoken
 from demeanor._policy.bus import CONTEXT, CRISIS, EVENTS, EXPRESSION, INITIATIVE, NUDGES, REQUEST, RESPONSE
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
@@ -156,9 +156,10 @@ def _said(message: Incoming) -> tuple[str, list[Any], bool] | None:
     if message.topic != CONTEXT:
         return None
     try:
-        lines = spoken(payload["current_context"].get("recent_messages"), "recent_messages")
+        recent = listed(payload["current_context"].get("recent_messages"), "recent_messages")
+        lines = spoken(recent, "recent_messages")
     except InputError as error:
         raise InputError(f"payload.current_context.{error}") from error
     last = max((index for index, line in enumerate(lines) if line.role == "user"), default=None)
-    history = [{"role": line.role, "content": line.text} for line in lines[:last]]
+    history = as_messages(host_texts(recent), lines[:last])
     return "" if last is None else lines[last].text, history, last == len(lines) - 1

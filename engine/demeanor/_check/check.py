@@ -26,6 +26,8 @@ def check(reply: str, checker: Checker) -> list[Violation]:
             for found in judge.violations(passage, piece.listed):
                 spans.append((piece.start + found.extent.start, piece.start + found.extent.end, found.rule["key"]))
             judge.accept(passage, piece.listed)
+        elif piece.kind is Kind.VERBATIM:
+            judge.passed_over(piece.text)
     for rule in checker.rules:
         if rule["kind"] in _WHOLE:
             spans += [(*span, rule["key"]) for span in _WHOLE[rule["kind"]](rule, reply, own, checker)]
@@ -47,6 +49,9 @@ def _opening(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Span
     """The first sentence must be of the rule's kind. A bare interjection may come before it."""
     spoken = [(piece, passage) for piece, passage in own if any(map(str.isalnum, passage.prose))]
     if not spoken or checker.contract.context.get("draft_requested"):
+        return
+    needed = [label for label in checker.settings["needed"] if label in checker.guards(rule["key"])]
+    if any(passage.asks and any(map(passage.resembles, needed)) for _, passage in spoken):
         return
     labels = [rule["key"], *checker.guards(rule["key"])]
     for _, passage in spoken[: 2 if spoken[0][1].plays("lead_in") else 1]:

@@ -7,7 +7,7 @@ from demeanor._contract import Contract
 from demeanor._errors import InputError, shown, suggest
 from demeanor._policy.tables import CHECK_KINDS
 from demeanor._signals.families import STYLE, Revision
-from demeanor._text.fold import blank, fold
+from demeanor._text.fold import blank, edges, fold
 from demeanor._text.matcher import Matches
 from demeanor._text.sentences import EMOJI, inline_spans
 
@@ -109,6 +109,38 @@ class Passage:
         if self._checker.thorough or suspicion >= self._checker.settings["suspicion"][kind]:
             return self._by_meaning.get(label, 0.0)
         return suspicion
+
+    def is_formula(self, label: str) -> bool:
+        """Whether it is surely filler, and most like this kind. The kinds blur, so their scores are pooled.
+
+        No cue word is needed, so this is asked only of a short sentence.
+        """
+        settings, cue = self._checker.settings["formulas"], self._checker.settings["cues"].get(label, label)
+        if label not in settings["rules"] or len(self.prose.split()) not in range(*settings["words"]):
+            return False
+        if (
+            self.hits.excepted(cue)
+            or sum(self._by_words.get(each, 0.0) for each in settings["rules"]) < settings["suspicion"]
+        ):
+            return False
+        scores = {each: self.likeness(each) for each in settings["rules"]}
+        return sum(scores.values()) >= settings["sure"] and scores[label] == max(scores.values())
+
+    def likeness(self, label: str) -> float:
+        """The detector's best opinion, with no cue asked for. It costs the encoder, so it is for a last look."""
+        return 0.0 if self.hits.excepted(label) else self._by_meaning.get(label, 0.0)
+
+    def resembles(self, label: str) -> bool:
+        """`has`, with the encoder's opinion whatever the words suggest."""
+        threshold = self._checker.policy.style_rules[label]["threshold"]
+        return label in self.hits or (self.cued(label) and self.likeness(label) >= threshold)
+
+    @property
+    def is_given(self) -> bool:
+        """Whether the host or the user supplied this sentence."""
+        given = self._checker.contract.context.get("given_sentences")
+        words = self._checker.settings["given"]["words"]
+        return isinstance(given, list) and any(digest in given for digest in edges(self.text, words))
 
     def cued(self, label: str) -> bool:
         """A detector is sure of itself even on text unlike all its examples, so a rule can ask for a cue as well."""

@@ -55,6 +55,8 @@ class Cutter:
             self._original, self._held = [], []
         else:
             self._keep(piece.text, substance=True)
+            if piece.kind is Kind.VERBATIM:
+                self._judge.passed_over(piece.text)
 
     def _sentence(self, piece: Piece, depth: int) -> None:
         passage = self._checker.passage(piece.text)
@@ -79,7 +81,7 @@ class Cutter:
             self._keep_sentence(text, piece)
             return
         gap = self._closed_gap()
-        self._question = (gap, piece) if rule_kind == "questions" else None
+        self._question = (gap, piece) if rule_kind == "questions" or passage.asks else None
         self._gap_before_cut, self._gap = gap, []
 
     def _trim(self, piece: Piece, spare: str = "") -> tuple[str, str]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from demeanor._check.checker import Checker, Passage
 from demeanor._check.clauses import MOST_CLAUSES, Extent, clause_starts, clauses, extent
 from demeanor._policy.rows import Row
-from demeanor._text.fold import fingerprint
+from demeanor._text.fold import fingerprint, fold
+from demeanor._text.matcher import Matches
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class Finding:
     extent: Extent
     cuttable: bool
     replacement: str | None = None
+    literal: bool = False  # a phrase found it, so no detector may excuse it
+    guessed: bool = False  # only the detector found it
 
 
 def _filler(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
@@ -25,20 +28,22 @@ def _filler(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
             found = extent(passage, checker, hit.start, hit.end, ends_at_comma=rule["ends_at_comma"])
             reached = found.end
             sure = found.separable or _sure(rule, checker.passage(passage.text[found.start : found.end]))
-            yield Finding(rule, found, sure and bool(hit.expression.row["cut"]))
+            yield Finding(rule, found, sure and bool(hit.expression.row["cut"]), literal=hit.expression.literal)
     if reached:
         return
     cued = passage.cued(rule["key"])
-    flagged = cued and passage.has(rule["key"])
-    parts = clauses(passage, checker) if cued and rule["cut_threshold"] is not None else []
-    if len(parts) > 1:
+    formula = passage.is_formula(rule["key"])
+    flagged = formula or (cued and passage.has(rule["key"]))
+    parts = clauses(passage, checker) if cued or flagged else []
+    if cued and len(parts) > 1 and rule["cut_threshold"] is not None:
         for start, end in parts:
             if _sure(rule, checker.passage(passage.text[start:end])):
                 found = extent(passage, checker, start, end)
-                yield Finding(rule, found, found.separable)
+                yield Finding(rule, found, found.separable, guessed=True)
                 return
     if flagged:
-        yield Finding(rule, _whole(passage), len(parts) == 1 and _sure(rule, passage))
+        certain = formula and passage.likeness(rule["key"]) >= checker.settings["formulas"]["cut"]
+        yield Finding(rule, _whole(passage), len(parts) == 1 and (certain or _sure(rule, passage)), guessed=True)
     elif rule["repeats"] and _repeated(passage, checker):
         yield Finding(rule, _whole(passage), cuttable=False)
 
@@ -74,8 +79,15 @@ def _questions(rule: Row, passage: Passage, checker: Checker) -> Iterator[Findin
 
 
 def _emoji(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
+    if not passage.emoji:
+        return
+    symbols = Matches(checker.policy.style_matcher, fold(passage.text)).of(checker.settings["labels"]["symbol"])
+    meaningful = bytearray(len(passage.text))
+    for hit in symbols:
+        meaningful[hit.start : hit.end] = b"\x01" * (hit.end - hit.start)
     for start, end in passage.emoji:
-        yield Finding(rule, Extent(start, start, end, end), cuttable=True)
+        if not meaningful[start]:
+            yield Finding(rule, Extent(start, start, end, end), cuttable=True)
 
 
 def _terms(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:

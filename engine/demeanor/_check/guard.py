@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from demeanor._check.checker import Checker, Passage
 from demeanor._check.results import Violation
+from demeanor._check.wording import keeps_wording, shares_wording
 from demeanor._policy.tables import COUNTED_KINDS
 from demeanor._text.fold import fold, words
 from demeanor._text.markdown import Kind, scan
@@ -31,7 +32,9 @@ def objection(reply: str, violations: Sequence[Violation], rewrite: str, checker
     if not any(map(str.isalnum, rewrite)):
         return "it is empty"
     flagged = [each for each in violations if checker.policy.style_rules[each.rule]["kind"] in COUNTED_KINDS]
-    everything, needed, new = _facts(reply, (), checker), _facts(reply, flagged, checker), _facts(rewrite, (), checker)
+    marks = _marks(reply, flagged)
+    everything, needed = _facts(reply, _marks(reply), checker), _facts(reply, marks, checker)
+    new = _facts(rewrite, _marks(rewrite), checker)
     if lost := needed.exact - new.exact:
         return f"it loses a {min(lost)[0]}"
     if added := {fact for fact in new.exact - everything.exact if fact[0] != "referral"}:
@@ -48,15 +51,24 @@ def objection(reply: str, violations: Sequence[Violation], rewrite: str, checker
     negated = frozenset().union(*everything.negations)
     if any(scope & everything.affirmed and not scope & negated for scope in new.negations):
         return "it adds a negation"
+    if checker.contract.context.get("words_are_the_answer") and not shares_wording(reply, rewrite, checker):
+        return "it drops the answer"
+    worded = [each for each in violations if checker.policy.style_rules[each.rule]["kind"] == "register"]
+    if not keeps_wording(reply, _marks(reply, flagged + worded), rewrite, checker):
+        return "it changes words that may state a fact"
     return None
 
 
-def _facts(text: str, flagged: Sequence[Violation], checker: Checker) -> _Facts:
-    """The facts of a text. Flagged spans may go whole, so they give only their referrals and doses."""
-    facts = _Facts()
+def _marks(text: str, flagged: Sequence[Violation] = ()) -> bytearray:
     marks = bytearray(len(text))
     for violation in flagged:
         marks[violation.start : violation.end] = b"\x01" * (violation.end - violation.start)
+    return marks
+
+
+def _facts(text: str, marks: bytearray, checker: Checker) -> _Facts:
+    """The facts of a text. Flagged spans may go whole, so they give only their referrals and doses."""
+    facts = _Facts()
     labels = checker.settings["labels"]
     for piece in scan(text, checker.policy.splitter, checker.settings["reasoning_tags"]):
         if piece.kind is Kind.VERBATIM and piece.text.strip():

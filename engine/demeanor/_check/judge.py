@@ -10,6 +10,8 @@ from demeanor._check.clauses import balanced
 from demeanor._check.finders import FINDERS, Finding
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_MARKUP = re.compile(r"<[/|]?\w[^<>\s]{0,40}>")
+_NAME = re.compile(r"(?<=[\w.,] )[A-ZÀ-Þ][^\W\d_]+")
 # A line this long that stops without punctuation was probably wrapped, and cutting it would strand the next.
 _WRAPPED = 60
 _UNFINISHED = ascii_lowercase + ","
@@ -34,13 +36,18 @@ class Judge:
         self._draft = _Draft.POSSIBLE if checker.contract.context.get("draft_requested") else _Draft.ABSENT
         self._signed = False
         self._opened = False
+        self._apologised = False
+        self._answered = False  # it has said more than a bare yes or no
 
     def is_own(self, passage: Passage) -> bool:
         """Whether the sentence is the assistant's own prose, and so is judged."""
         if self._required and any(passage.text in text for text in self._required):
             return False
+        if passage.is_given:
+            return False
         if self._draft is _Draft.POSSIBLE:
-            return passage.plays("draft_aside") or (not self._opened and passage.plays("draft_preface"))
+            opens = not self._opened and not self._checker.contract.context.get("story")
+            return passage.plays("draft_aside") or (opens and passage.plays("draft_preface"))
         return self._draft is _Draft.ABSENT
 
     def violations(self, passage: Passage, listed: bool) -> list[Finding]:
@@ -60,16 +67,21 @@ class Judge:
             self._counts[finding.rule["key"]] = self._counts.get(finding.rule["key"], 0) + 1
         self._unread.append(passage)
         self._opened = True
+        self._answered = self._answered or len(passage.prose.split()) > 1 or not passage.plays("refers_back")
+        self._apologised = self._apologised or passage.plays("apology")
         requested = self._checker.contract.context.get("draft_requested")
         if passage.plays("draft_opening" if requested else "letter_opening"):
             self._draft, self._signed = _Draft.INSIDE, False
         elif self._draft is _Draft.INSIDE and passage.plays("draft_closing"):
             self._draft, self._signed = _Draft.POSSIBLE if requested else _Draft.ABSENT, True
 
+    def passed_over(self, verbatim: str) -> None:
+        """What was asked for in a fenced block is complete, as a letter is at its sign-off."""
+        self._signed = self._signed or "`" in verbatim
+
     def _findings(self, passage: Passage, listed: bool) -> list[Finding]:
-        if not self.is_own(passage) and not (
-            self._signed and self._draft is _Draft.POSSIBLE and passage.plays("draft_postscript")
-        ):
+        postscript = self._signed and self._draft is _Draft.POSSIBLE and passage.plays("draft_postscript")
+        if not self.is_own(passage) and (not postscript or passage.is_given):
             return []
         if (memo := self._checker.findings.get((passage.text, listed))) is None:
             memo = self._checker.findings[passage.text, listed] = [
@@ -79,12 +91,38 @@ class Judge:
                 for finding in FINDERS[rule["kind"]](rule, passage, self._checker)
                 if not self._guarded(finding, passage)
             ]
-        return memo
+        return [finding for finding in memo if not self._is_needed_here(finding, passage)]
+
+    def _is_needed_here(self, finding: Finding, passage: Passage) -> bool:
+        """The first apology, an answer that sounds like a closer, and a question that proposes something new."""
+        if finding.rule["kind"] in ("emoji", "term") or finding.rule["repair"] != "cut" or finding.literal:
+            return False
+        clause, context = self._clause(finding, passage), self._checker.contract.context
+        if not self._apologised and clause.plays("apology"):
+            return True
+        closer = finding.rule["kind"] == "sentences" and not finding.rule["ends_at_comma"]
+        asked = context.get("polar_question") or (closer and (context.get("question") or context.get("requested")))
+        if asked and finding.guessed and not self._answered and (closer or finding.extent.end < len(passage.text)):
+            return True
+        if not clause.asks or not context.get("task"):
+            return False
+        return self._brings_facts(finding, passage) or (bool(self._facts) and clause.plays("approval"))
+
+    def _brings_facts(self, finding: Finding, passage: Passage) -> bool:
+        while self._unread:
+            self._facts |= _facts(self._unread.pop(), names=True)
+        clause, before = self._clause(finding, passage), self._checker.passage(passage.text[: finding.extent.head])
+        names = clause.asks and bool(self._checker.contract.context.get("task"))
+        return not _facts(clause, names=names) - self._facts <= _facts(before, names=True)
 
     def _guarded(self, finding: Finding, passage: Passage) -> bool:
         clause = passage if finding.rule["kind"] in ("emoji", "term") else self._clause(finding, passage)
         guards = self._checker.guards(finding.rule["key"])
-        return any(guard in clause.hits for guard in guards) or any(map(clause.has, guards))
+        if any(guard in clause.hits for guard in guards):
+            return True
+        if finding.literal or finding.rule["kind"] in ("emoji", "term"):
+            return any(map(clause.has, guards)) and not finding.literal
+        return any(map(clause.resembles, guards))
 
     def _clause(self, finding: Finding, passage: Passage) -> Passage:
         return self._checker.passage(passage.text[finding.extent.start : finding.extent.end])
@@ -105,17 +143,19 @@ class Judge:
             return False
         if listed and finding.rule["key"] not in passage.hits:  # a list is content unless a phrase says otherwise
             return False
-        while self._unread:
-            self._facts |= _facts(self._unread.pop())
-        return _facts(clause) - self._facts <= _facts(self._checker.passage(passage.text[: finding.extent.head]))
+        return not self._brings_facts(finding, passage)
 
 
 def _looks_hard_wrapped(line: str) -> bool:
     return len(line) >= _WRAPPED and line[-1] in _UNFINISHED
 
 
-def _facts(passage: Passage) -> set[str]:
-    """Numbers, links, citations and commands. Filler that brings a new one is left for the rewrite."""
+def _facts(passage: Passage, *, names: bool) -> set[str]:
+    """Numbers, links, citations, commands and markup. Filler that brings a new one is left for the rewrite."""
     spans = ((kind, passage.text[start:end]) for kind, start, end in passage.inline)
     kept = {text for kind, text in spans if kind == "link" or (kind == "code" and " " in text) or "://" in text}
-    return kept | set(_NUMBER.findall(passage.text))
+    return kept | {
+        *_NUMBER.findall(passage.text),
+        *_MARKUP.findall(passage.text),
+        *(_NAME.findall(passage.text) if names else ()),
+    }

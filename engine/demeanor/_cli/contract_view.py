@@ -130,6 +130,10 @@ def _explanation(why: Mapping[str, Any], colour: str) -> Iterator[RenderableType
             [(name, _bar(steps[-1]["value"], colour), _path(steps)) for name, steps in why["dimensions"].items()],
         ),
         table(("Rule", "Settled by"), [(rule, _row(row)) for rule, row in why["rules"].items()]),
+        table(
+            ("Rule", "This row yielded", "To"),
+            [(each["rule"], _row(each["row"]), _row(each["to"])) for each in why.get("yielded", ())],
+        ),
     ]
     for section in sections:
         if section.rows:

@@ -1,6 +1,7 @@
 """The decision, in the order of precedence from weakest to strongest, so that the clamps have the last word."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,11 +14,13 @@ from demeanor._decide.rules import choose_rules, write_directive
 from demeanor._decide.situation import Situation
 from demeanor._decide.tone import Read, Tone, follow
 from demeanor._decide.trace import Trace
+from demeanor._decide.wanted import wants
 from demeanor._decide.wishes import apply_preferences, apply_requests
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
 from demeanor._policy.tables import ENABLED
 from demeanor._signals.families import Revision
+from demeanor._signals.host import HostReading
 from demeanor._signals.reader import Reading
 
 
@@ -28,14 +31,16 @@ class Decision:
     trace: Trace
 
 
-def decide(situation: Situation, revision: Revision, read: Read) -> Decision:
+def decide(situation: Situation, revision: Revision, read: Read, read_host: Callable[[str], HostReading]) -> Decision:
     policy, trace, facts = revision.policy.for_agent(situation.overrides), Trace(), Facts()
     trace.reasons |= {f"overrides.{scope}": None for scope in situation.overrides}
     if any(row["agent"] in situation.overrides for row in policy.rows["agent_signal_phrase"]):
         read = partial(with_agent_phrases, read, replace(revision, policy=policy))
     if not policy.enabled:
         return _switched_off(revision)
-    reading, tone = follow(situation, policy, read)
+    host = {text: read_host(text) for text in situation.host}
+    asked = sorted((strength, signal) for each in host.values() for signal, strength in each.strengths.items())
+    reading, tone = follow(situation, policy, read, {signal: strength for strength, signal in asked})
     tone = with_outside(situation, policy, tone, trace)
     posture, confidence = _vote(policy, tone, trace)
     present = _note_situation(policy, reading, tone, facts, trace)
@@ -74,7 +79,7 @@ def decide(situation: Situation, revision: Revision, read: Read) -> Decision:
         "posture": posture,
         "confidence": confidence,
         "high_stakes": max(kinds, key=lambda clamp: clamp["priority"])["high_stakes"] if kinds else None,
-        "context": context_of(situation, policy, reading, facts),
+        "context": context_of(situation, policy, reading, host, facts),
         "dimensions": values,
         "rules": choose_rules(policy, facts, trace),
     }
@@ -122,6 +127,8 @@ def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, 
     policy.put_signals(facts, "recent", tone.recent)
     for name, strengths in (("heavy", tone.strengths), ("recent_heavy", tone.recent)):
         facts.put(f"turn.{name}", sum(each for signal, each in strengths.items() if policy.signals[signal]["heavy"]))
+    requested = min(1.0, sum(wants(tone.strengths, policy).values()))
+    facts.put("turn.requested", requested, requested >= policy.reading["requests"]["threshold"])
     facts.put("turn.words", reading.words)
     facts.put("turn.covered", reading.covered)
     present = [signal for signal in tone.strengths if f"signal.{signal}" in facts.present]

@@ -68,5 +68,10 @@ def _explanation(decision: Decision, text: str) -> dict[str, Any]:
             for name in DIMENSIONS
         },
         "rules": {rule: ["contract_rule", key] for rule, key in trace.rules.items()},
+        "yielded": [
+            {"rule": rule, "row": ["contract_rule", key], "to": ["contract_rule", trace.rules[rule]]}
+            for rule, keys in trace.yielded.items()
+            for key in keys
+        ],
         "reasons": {reason: list(row) if row else None for reason, row in trace.reasons.items()},
     }

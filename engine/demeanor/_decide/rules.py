@@ -11,17 +11,19 @@ from demeanor._policy.templates import render
 
 
 def choose_rules(policy: Policy, facts: Facts, trace: Trace) -> Rules:
-    winners: dict[str, Row] = {}
+    held: dict[str, list[Row]] = {}
     for row in policy.holding("contract_rule", facts):
         if not row["clamp"] or f"clamp.{row['clamp']}" in facts.present:
             trace.fired.append(("contract_rule", row["key"]))
-            winners[row["rule"]] = max(winners.get(row["rule"], row), row, key=_rank)
+            held.setdefault(row["rule"], []).append(row)
     rules: Rules = {}
-    for name, row in sorted(winners.items()):
-        rule = policy.style_rules[name]
+    for name, rows in sorted(held.items()):
+        rule, row = policy.style_rules[name], max(rows, key=_rank)
         if rule["needs_language"] and "turn.covered" not in facts.present:
             continue
         trace.rules[name] = row["key"]
+        if losers := [each["key"] for each in rows if _strictness(each) > _strictness(row)]:
+            trace.yielded[name] = losers
         if not row["permit"]:
             rules[name] = _setting(rule["kind"], row["maximum"], facts)
             facts.put(f"rule.{name}", row["maximum"], present=True)
@@ -29,7 +31,11 @@ def choose_rules(policy: Policy, facts: Facts, trace: Trace) -> Rules:
 
 
 def _rank(row: Row) -> tuple[int, ...]:
-    return bool(row["clamp"]), row["priority"], not row["permit"], -row["maximum"]
+    return bool(row["clamp"]), row["priority"], *_strictness(row)
+
+
+def _strictness(row: Row) -> tuple[int, int]:
+    return not row["permit"], -row["maximum"]
 
 
 def _setting(kind: str, maximum: int, facts: Facts) -> dict[str, Any]:

@@ -16,6 +16,7 @@ class Leaning:
 class Situation:
     text: str
     history: tuple[Message, ...] = ()
+    host: tuple[str, ...] = ()  # the system and developer messages
     preferences: Mapping[str, Leaning] = field(default_factory=dict)
     influences: Mapping[str, float] = field(default_factory=dict)  # the agent's traits, mood and relationship
     overrides: tuple[str, ...] = ()  # the names under which policy has rows for this agent

@@ -1,9 +1,11 @@
 """Recent tone: the signals of this turn in the light of the turns before it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from demeanor._decide.situation import Situation
+from demeanor._decide.story import Story, story_after
+from demeanor._decide.wanted import referred
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
 from demeanor._policy.rows import Row
@@ -21,10 +23,11 @@ class Tone:
     standing: tuple[str, ...] = ()  # lasting requests made in earlier turns, oldest first
     adjustments: tuple[Row, ...] = ()
     asked: tuple[str, ...] = ()  # the signals of the assistant's last message
+    story: Story = Story.NONE
 
 
-def follow(situation: Situation, policy: Policy, read: Read) -> tuple[Reading, Tone]:
-    """Walk the history up to this turn."""
+def follow(situation: Situation, policy: Policy, read: Read, host: Mapping[str, float]) -> tuple[Reading, Tone]:
+    """Walk the history up to this turn. What the host asks for holds in every turn."""
     exchanges: list[tuple[str, str]] = []
     asked = ""
     for message in situation.history:
@@ -35,28 +38,36 @@ def follow(situation: Situation, policy: Policy, read: Read) -> tuple[Reading, T
             asked = message.text
     depth = policy.engine["history"]["depth"]
     tone = Tone()
+    if 0 < depth < len(exchanges):  # a story outlasts the turns that are read, and mostly opens the conversation
+        tone = Tone(story=story_after(Story.NONE, read(exchanges[0][1]).strengths, policy)[0])
     standing: tuple[str, ...] = ()
+    idle = policy.idle_signals
     for question, text in [*exchanges[max(0, len(exchanges) - depth) :], (asked if depth else "", situation.text)]:
         reading = read(text)
-        tone = _next(tone, reading, question, standing, policy)
+        question = question[-policy.engine["history"]["question_characters"] :]
+        strengths = {**reading.strengths, **host, **referred(reading.strengths, tone.own, question, policy, read)}
+        story, inside = story_after(tone.story, strengths, policy)
+        shown = {signal: strength for signal, strength in (strengths | inside).items() if signal not in idle}
+        tone = replace(_next(tone, shown, question, standing, policy), story=story)
         standing += reading.standing
     return reading, tone
 
 
-def _next(last: Tone, reading: Reading, question: str, standing: tuple[str, ...], policy: Policy) -> Tone:
+def _next(last: Tone, shown: Mapping[str, float], question: str, standing: tuple[str, ...], policy: Policy) -> Tone:
     settings = policy.engine["history"]
     facts = Facts()
-    policy.put_signals(facts, "signal", reading.strengths)
-    hits = policy.signal_matcher.find(fold(question[-settings["question_characters"] :])) if question else []
+    policy.put_signals(facts, "signal", shown)
+    hits = policy.signal_matcher.find(fold(question)) if question else []
     asked = {hit.owner: hit.expression.row["weight"] for hit in hits if not hit.excepted}
     policy.put_signals(facts, "asked", asked)
     adjustments = policy.holding("signal_adjustment", facts)
-    own = dict(reading.strengths)
+    own = dict(shown)
+    silenced = {row["signal"] for row in adjustments if not row["scale"] and not row["floor"]}
     for row in adjustments:
         if row["signal"] in own:
             own[row["signal"]] *= row["scale"]
     for row in adjustments:
-        if row["floor"]:
+        if row["floor"] and row["signal"] not in silenced:
             own[row["signal"]] = max(own.get(row["signal"], 0.0), row["floor"])
     if not last.own:
         return Tone(own, own, _faded(last, settings["fade"]), standing, tuple(adjustments), tuple(asked))

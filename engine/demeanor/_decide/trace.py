@@ -23,5 +23,6 @@ class Trace:
     ranking: list[tuple[str, float]] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     rules: dict[str, str] = field(default_factory=dict)  # the contract_rule row that settled each rule
+    yielded: dict[str, list[str]] = field(default_factory=dict)  # stricter rows that held too, and lost to it
     fired: list[RowRef] = field(default_factory=list)  # rows whose condition held
     reasons: dict[str, RowRef | None] = field(default_factory=dict)

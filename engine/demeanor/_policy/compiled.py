@@ -108,6 +108,12 @@ class Policy:
         )
 
     @cached_property
+    def idle_signals(self) -> frozenset[str]:
+        """Those that only say what a text is not. They help to read it, and are no part of a decision."""
+        host, requests, story = (self.reading[part] for part in ("host", "requests", "story"))
+        return frozenset((host["other"], host["ban_cue"], requests["nothing"], story["outside"]))
+
+    @cached_property
     def taught_sentences(self) -> frozenset[str]:
         return frozenset(row["text"] for row in self.rows["style_example"])
 
@@ -125,4 +131,8 @@ class Policy:
     @cached_property
     def splitter(self) -> Splitter:
         common = frozenset().union(*(self.language_words[language] for language in self.covered_languages))
-        return Splitter(frozenset(map(str.lower, self.engine["check"]["abbreviations"])), common)
+        settings = self.engine["check"]
+        blocks = tuple((opener, closer) for opener, closer in settings["markup_blocks"])
+        return Splitter(
+            frozenset(map(str.lower, settings["abbreviations"])), common, blocks, frozenset(settings["lone_tags"])
+        )

@@ -29,7 +29,7 @@ _STAGES = {
     "directive_line": ("rule",),
     "bus_word": (),
 }
-TURN_FACTS = ("words", "confidence", "heavy", "recent_heavy", "covered")
+TURN_FACTS = ("words", "confidence", "heavy", "recent_heavy", "covered", "requested")
 
 Fault = tuple[str, str]  # what is wrong, and what to do
 

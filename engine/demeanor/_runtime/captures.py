@@ -6,6 +6,7 @@ import time
 import uuid
 
 from demeanor._decide.situation import Situation
+from demeanor._messages import as_messages
 from demeanor._policy.compiled import Policy
 from demeanor._store.database import Database, Record, timestamp
 
@@ -16,7 +17,7 @@ def captured(situation: Situation, user: str | None, agent: str | None, policy: 
     if not settings["enabled"] or random.random() >= settings["sample_rate"]:
         return None
     recent = situation.history[max(0, len(situation.history) - 2 * policy.engine["history"]["depth"]) :]
-    history = [{"role": message.role, "content": message.text} for message in recent]
+    history = as_messages(situation.host, recent)
     body = {"text": situation.text, "history": history, "user": user, "agent": agent}
     return {"id": uuid.uuid4().hex, "user_id": user, "day": timestamp()[:10], "body": json.dumps(body)}
 

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from hashlib import blake2b
+from typing import TypeVar
 
 from demeanor._errors import NotFoundError, Problem, StorageError
 from demeanor._policy.compiled import Policy
@@ -12,6 +13,7 @@ from demeanor._policy.rows import Snapshot
 from demeanor._runtime.compiler import Compiler
 from demeanor._runtime.lru import LRU
 from demeanor._signals.families import Revision
+from demeanor._signals.host import HostReading, read_host
 from demeanor._signals.reader import Reading, read
 from demeanor._store.policy import PolicyStore
 
@@ -19,6 +21,8 @@ _REVISIONS_KEPT = 4
 _RETRY_SECONDS = 30
 
 log = logging.getLogger("demeanor")
+
+Found = TypeVar("Found")
 
 
 class Revisions:
@@ -33,6 +37,7 @@ class Revisions:
         self._current: Revision | None = None
         self._compiled: LRU[Revision] = LRU()
         self._readings: LRU[Reading] = LRU()
+        self._host_readings: LRU[HostReading] = LRU()
         self._lock = threading.Lock()
 
     def current(self) -> Revision:
@@ -122,10 +127,19 @@ class Revisions:
 
     def reader(self, revision: Revision) -> Callable[[str], Reading]:
         """It remembers its readings, since a conversation brings its history again with every turn."""
-        size = revision.policy.engine["history"]["cache_size"]
+        return _remembering(read, revision, self._readings)
 
-        def cached(text: str) -> Reading:
-            key = revision.policy.revision, blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
-            return self._readings.get(key, lambda: read(text, revision), size)
+    def host_reader(self, revision: Revision) -> Callable[[str], HostReading]:
+        return _remembering(read_host, revision, self._host_readings)
 
-        return cached
+
+def _remembering(
+    reader: Callable[[str, Revision], Found], revision: Revision, memory: LRU[Found]
+) -> Callable[[str], Found]:
+    size = revision.policy.engine["history"]["cache_size"]
+
+    def cached(text: str) -> Found:
+        key = revision.policy.revision, blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+        return memory.get(key, lambda: reader(text, revision), size)
+
+    return cached

@@ -10,6 +10,7 @@ from demeanor._text.fold import Span
 _CODE = re.compile(r"(`{3,}|~{3,}).*?(?:\1|\Z)|`[^`\n]+`", re.S)
 _QUOTATION = re.compile(r"\"[^\"]+\"|(?<!\w)'[^\W\d](?:[^'\n]|(?<=\w)'(?=\w))*'(?!\w)|^>.*", re.M)
 _INTRODUCED = re.compile(r":\s+(\S.*?)(?=\n[ \t\r]*\n|\Z)", re.S)
+_AFTER_COLON = re.compile(r":\s+(?=(\S[^\n]{0,400}))")
 _MOST_FRAMES = 8
 
 
@@ -42,3 +43,9 @@ def find_material(folded: str, frames: Iterable[Span], sentences: list[Span]) ->
             described.append((end, max(end, sentence_end)))
         pasted += quotations
     return Material(pasted, described)
+
+
+def supplied(folded: str) -> list[Span]:
+    """Wording that a text hands over: what it quotes, and what follows a colon."""
+    quoted = [match.span() for match in _QUOTATION.finditer(folded)]
+    return quoted + [match.span(1) for match in _AFTER_COLON.finditer(folded)]

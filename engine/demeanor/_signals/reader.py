@@ -39,7 +39,9 @@ class _Reader:
         self._settings = self._policy.reading
         folded = fold(text)
         self._sentences = list(self._policy.splitter.split(text))
+        self._hosts = self._settings["host"]["family"]
         hits = self._policy.signal_matcher.find(folded)
+        hits = [hit for hit in hits if self._policy.signals[hit.owner]["family"] != self._hosts]
         frames = [
             (hit.start, hit.end) for hit in hits if self._policy.signals[hit.owner]["frames"] and not hit.excepted
         ]
@@ -53,8 +55,10 @@ class _Reader:
         self._vectors: dict[str, Floats] = {}
 
     def read(self) -> Reading:
-        families = [(row, self._revision.families.get(row["key"])) for row in self._policy.rows["signal_family"]]
-        main = next((family for row, family in families if family and not row["gate"]), None)
+        rows = (row for row in self._policy.rows["signal_family"] if row["key"] != self._hosts)
+        families = [(row, self._revision.families.get(row["key"])) for row in rows]
+        whole = (family for row, family in families if family and not row["gate"])
+        main = max(whole, key=lambda family: len(family.examples), default=None)
         all_words = words(self._own)
         language = language_of(all_words, self._policy, main.detector.familiarity if main else lambda _: 1.0)
         covered = language in self._policy.covered_languages
@@ -68,11 +72,16 @@ class _Reader:
             else:
                 guess = self._whole(usable, len(all_words)) if usable else Guess({})
                 strengths |= self._combined(guess, self._by_hits(self._live, row["key"]))
-                nearest += guess.nearest
+                nearest[:0] = guess.nearest if family is main else ()
+                nearest += (each for each in guess.nearest[:1] if family is not main and self._tells(each[0], guess))
         for hit in self._hits:  # "I'm not suicidal" and a quoted death are no emergency, and no moment for a joke
             if hit.excepted and self._policy.signals[hit.owner]["heavy"]:
                 strengths[hit.owner] = max(strengths.get(hit.owner, 0.0), self._settings["voided_strength"])
         return Reading(language, covered, len(all_words), strengths, tuple(self._hits), tuple(nearest), tuple(standing))
+
+    def _tells(self, example: Example, guess: Guess) -> bool:
+        present = guess.scores.get(example.label, 0.0) >= self._policy.signals[example.label]["threshold"]
+        return present and example.label not in self._policy.idle_signals
 
     def _by_hits(self, hits: Sequence[Hit], family: str) -> dict[str, float]:
         strengths: dict[str, float] = {}

@@ -45,6 +45,7 @@ def never_fired(outcomes: Sequence[Outcome], revision: Revision) -> list[str]:
     traces = [outcome.decision.trace for outcome in outcomes if outcome.decision]
     fired = {row for trace in traces for row in (*trace.fired, *trace.reasons.values())}
     rows = [(table, row["key"]) for table in ("signal", *_CONDITIONAL) for row in revision.policy.rows[table]]
+    fired |= {("signal", signal) for signal in revision.policy.idle_signals}
     return [f"{table}[{key}]" for table, key in rows if (table, key) not in fired]
 
 

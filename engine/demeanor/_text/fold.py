@@ -59,3 +59,13 @@ def fingerprint(text: str, length: int) -> str | None:
     """A short digest of a sentence's first `length` words, or None if it has fewer."""
     opening = words(fold(text))[:length]
     return f"{zlib.crc32(' '.join(opening).encode()):08x}" if len(opening) == length else None
+
+
+def edges(text: str, length: int) -> set[str]:
+    """Digests of a sentence's first words and of its last, so that a corrected typo leaves one of them standing.
+
+    They have 16 bits: enough to know a sentence again, and too few to recover its words from.
+    """
+    found = [word.replace("'", "") for word in words(fold(text))]
+    sides = (found[:length], found[-length:]) if found else ()
+    return {f"{zlib.crc32(' '.join(side).encode()) & 0xFFFF:04x}" for side in sides}

@@ -29,6 +29,11 @@ _CODE_START = re.compile(
     r"|(?:def|class|import|from|return|const|let|var|print|echo|sudo) [^ ]+(?: ?[(=:]|$| import )"
 )
 _CODE_MARKS = (" | ", "== ", "!= ", "=>", "&&")
+_TAG = re.compile(r"<([A-Za-z][\w:.-]*)(?:[ =][^<>]*)?(?<!/)>")
+_LAST_TAG = re.compile(_TAG.pattern + "$")
+_CONTROL = re.compile(r"<\|\w{1,40}\|>")
+_UNCLOSED_MARK = re.compile(r"<[^>]{0,200}$")
+_HUNK = "@@ "
 _CALL = re.compile(r"\w\(")
 
 
@@ -36,7 +41,7 @@ class Kind(Enum):
     SENTENCE = auto()
     SPACE = auto()
     MARKER = auto()  # a list bullet, a heading's hashes, or a horizontal rule
-    VERBATIM = auto()  # code, tables, block quotations
+    VERBATIM = auto()  # code, tool and diff markup, tables, block quotations
     REASONING = auto()
 
 
@@ -58,9 +63,9 @@ Tags = Sequence[Sequence[str]]
 
 def opens_in_reasoning(reply: str, tags: Tags) -> bool:
     """Whether a whole reply closes reasoning that it never opened."""
-    for opener, closer in tags:
+    for _, closer in tags:
         at = reply.find(closer)
-        if at >= 0 and opener not in reply[:at] and reply.count("`", 0, at) % 2 == 0:
+        if at >= 0 and not any(opener in reply[:at] for opener, _ in tags) and reply.count("`", 0, at) % 2 == 0:
             return True
     return False
 
@@ -71,11 +76,13 @@ class Scanner:
         self._tags = tags
         self._openers = tuple(opener for opener, _ in tags)
         self._closers = [closer for _, closer in tags]
+        self._marks = (*self._openers, *(opener for opener, _ in splitter.blocks), _HUNK)
+        self._enclosed = Kind.REASONING  # what lies before those closers
         self._text = ""  # what is not yet scanned starts at self._at
         self._at = 0
         self._offset = 0
         self._final = False
-        self._step: Callable[[], Piece | None] = self._reasoning if in_reasoning and tags else self._prose
+        self._step: Callable[[], Piece | None] = self._to_closer if in_reasoning and tags else self._prose
         self._indent: int | None = 0  # None once the line has content
         self._listed = False
         self._in_list = False  # where an indented bullet is a nested list, and not code
@@ -120,13 +127,19 @@ class Scanner:
         line = text[at : newline.start() if newline else at + LONGEST_SENTENCE]
         overlong = len(line) == LONGEST_SENTENCE
         whole = bool(newline) or self._final or overlong
-        if not whole and (_UNDECIDED.match(line) or any(opener.startswith(line) for opener in self._openers)):
+        if not whole and (_UNDECIDED.match(line) or self._may_open(line)):
             return None
         if self._indent == 0:
             self._in_list = False
         if line.startswith(self._openers):
-            self._closers = [closer for opener, closer in self._tags if line.startswith(opener)]
-            return self._enter(self._reasoning)
+            return self._enclose(Kind.REASONING, _closers(self._tags, line))
+        if line.startswith(self._marks):
+            closers = _closers(self._splitter.blocks, line)
+            return self._enclose(Kind.VERBATIM, closers) if closers else self._enter(self._hunk)
+        if line[0] == "<" and (control := _CONTROL.match(line)):
+            return self._take(Kind.REASONING, at + control.end())
+        if (self._indent or 0) < 4 and (closers := self._closers_of(_TAG.match(line))):
+            return self._enclose(Kind.VERBATIM, closers)
         indented = (self._indent or 0) >= (1 if self._after_code else 4)
         if line[0].isalpha() and not indented:  # no markup opens with a letter
             return self._sentence(line, whole, overlong)
@@ -146,6 +159,31 @@ class Scanner:
             return self._enter(self._rest_of_line)
         return self._sentence(line, whole, overlong)
 
+    def _may_open(self, line: str) -> bool:
+        """Whether more of the line could make it the start of reasoning or of markup."""
+        return any(mark.startswith(line) and mark != line for mark in self._marks) or bool(_UNCLOSED_MARK.match(line))
+
+    def _closers_of(self, tag: re.Match[str] | None) -> list[str]:
+        return [f"</{tag[1]}>"] if tag and tag[1].lower() not in self._splitter.lone_tags else []
+
+    def _enclose(self, kind: Kind, closers: list[str]) -> Piece | None:
+        self._enclosed, self._closers = kind, closers
+        return self._enter(self._to_closer)
+
+    def _hunk(self) -> Piece | None:
+        """A unified diff runs up to the first line that is not added, removed, kept or empty."""
+        text, at = self._text, self._at
+        if text[at] not in "\r\n":
+            newline = _NEWLINE.search(text, at)
+            return self._take(Kind.VERBATIM, newline.start() if newline else len(text))
+        next_line = len(text) - len(text[at:].lstrip("\r\n"))
+        if next_line == len(text) and not self._final:
+            return None
+        if text.startswith(tuple(" +-@\\"), next_line):
+            return self._take(Kind.VERBATIM, next_line)
+        self._step, self._after_code = self._prose, True
+        return self._prose()
+
     def _sentence(self, line: str, whole: bool, overlong: bool) -> Piece | None:
         end = self._splitter.end(line)
         if end is None and not whole:
@@ -157,6 +195,8 @@ class Scanner:
             self._line, self._opening_line = "", True
             return self._enter(self._quoted)
         outside = blank(sentence, [span[1:] for span in spans], "_") if spans else sentence
+        if end is None and outside[-1] == ">" and (closers := self._closers_of(_LAST_TAG.search(outside))):
+            return self._enclose(Kind.VERBATIM, closers)
         if (end is None and overlong) or _is_code(outside):
             return self._enter(self._rest_of_line)
         self._indent, self._after_code = None, False
@@ -210,16 +250,22 @@ class Scanner:
             return self._prose()
         return self._take(Kind.VERBATIM, end + 1)
 
-    def _reasoning(self) -> Piece | None:
+    def _to_closer(self) -> Piece | None:
         text, at = self._text, self._at
         if ends := [found + len(closer) for closer in self._closers if (found := text.find(closer, at)) >= 0]:
             self._step, self._indent = self._prose, None
-            return self._take(Kind.REASONING, min(ends))
+            return self._take(self._enclosed, min(ends))
         end = len(text)
         if not self._final:  # hold back what may be the start of a closing tag
             tails = range(max(at, end - max(map(len, self._closers))), end)
             end = next((tail for tail in tails if any(each.startswith(text[tail:]) for each in self._closers)), end)
-        return self._take(Kind.REASONING, end) if end > at else None
+        return self._take(self._enclosed, end) if end > at else None
+
+
+def _closers(pairs: Tags, line: str) -> list[str]:
+    """Those of the longest opener with which the line starts."""
+    longest = max((opener for opener, _ in pairs if line.startswith(opener)), key=len, default=None)
+    return [closer for opener, closer in pairs if opener == longest]
 
 
 def _width(space: str) -> int:

@@ -56,15 +56,23 @@ _TOKEN = re.compile(f"{_MAY_START}(?:{_INLINE}|{_STOP}|{_EMOJI_ROW})")
 _LINE = re.compile(r"[^\r\n]+")
 _SPACE = re.compile(r"\s*")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
+_INITIAL = re.compile(r"[A-HJ-Z]")
+_SHORT_NAME = re.compile(r"[A-Z][a-z]{1,3}")
+_NEXT_WORD = re.compile(r"(\w+)\W")
 _WORD = re.compile(r"[\w.]*")
 
 
 @dataclass(frozen=True)
 class Splitter:
-    """`abbreviations` end in a period that ends no sentence. After an emoji, one of `starters` opens a new one."""
+    """`abbreviations` end in a period that ends no sentence. After an emoji, one of `starters` opens a new one.
+
+    `blocks` are the marks between which a reply is markup, with no sentences. `lone_tags` never open such a block.
+    """
 
     abbreviations: frozenset[str] = frozenset()
     starters: frozenset[str] = frozenset()
+    blocks: tuple[tuple[str, str], ...] = ()
+    lone_tags: frozenset[str] = frozenset()
 
     def end(self, line: str, start: int = 0) -> int | None:
         """Where the sentence that begins at `start` ends, if it does before the line's end."""
@@ -103,9 +111,14 @@ class Splitter:
         word = backwards[0][::-1] if backwards else ""
         if word.lower() in self.abbreviations:
             return True
+        following = skip_space(line, stop.end())
+        if _INITIAL.fullmatch(word):  # "Ames J. Smith" goes on, and "plan B. The rest" does not
+            after = _NEXT_WORD.match(line, following)
+            return not (after and after[1][0].isupper() and fold(after[1]) in self.starters)
+        if _SHORT_NAME.fullmatch(word) and at - len(word) > start:  # "Elm Ave. and" goes on
+            return following == len(line) or line[following].islower() or line[following] in ",;"
         if "." not in word or not _DOTTED.fullmatch(word):
             return False
-        following = skip_space(line, stop.end())
         return not line[following : following + 1].isupper()
 
 

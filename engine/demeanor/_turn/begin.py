@@ -10,6 +10,7 @@ from demeanor._decide.decide import Decision, decide
 from demeanor._decide.situation import Leaning, Situation
 from demeanor._decide.tone import Read
 from demeanor._errors import InputError, StorageError, identifier
+from demeanor._messages import host_texts
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.captures import captured
 from demeanor._runtime.preferences import Preferences, checked_preferences
@@ -53,7 +54,9 @@ class Turns:
             return
         revision = revision or self._revisions.current()
         situation = self._situation(request, revision.policy)
-        decision = decide(situation, revision, read or self._revisions.reader(revision))
+        decision = decide(
+            situation, revision, read or self._revisions.reader(revision), self._revisions.host_reader(revision)
+        )
         origin = _origin(request, situation, decision, revision.policy)
         contract = with_origin(replace(decision.contract, id=str(uuid.uuid4())), origin)
         turn.decided(situation.text, replace(decision, contract=contract), revision)
@@ -64,6 +67,7 @@ class Turns:
         situation = Situation(
             text=own_words(text, policy),
             history=own_history(history, policy),
+            host=_bounded(host_texts(request.messages), policy.reading["host"]["messages"]),
             preferences=leanings,
             outside=request.outside,
             nudges=request.nudges,
@@ -83,6 +87,11 @@ class Turns:
         except StorageError as error:
             log.warning("going on without the user's preferences: %s", error)
             return given
+
+
+def _bounded(texts: tuple[str, ...], most: int) -> tuple[str, ...]:
+    """The first, which is the system prompt, and the latest."""
+    return texts[:1] + texts[max(1, len(texts) - most + 1) :] if most else ()
 
 
 def _origin(request: Request, situation: Situation, decision: Decision, policy: Policy) -> Origin:

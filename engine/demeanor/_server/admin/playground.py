@@ -11,7 +11,7 @@ from demeanor._brain.client import model_names
 from demeanor._check.results import RepairResult
 from demeanor._errors import DemeanorError, InputError, UpstreamError
 from demeanor._files.json_ import parse_json
-from demeanor._messages import last_user_index, spoken
+from demeanor._messages import as_messages, host_texts, last_user_index, listed, spoken
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.editor import RowEditor
 from demeanor._server.admin.visit import Answer, Page, Routes, Visit
@@ -25,7 +25,7 @@ from demeanor._wire.openai import OPENAI
 Messages = list[dict[str, str]]
 
 _FIELDS = ("turn", "user", "agent", "policy", "reply", "model")
-_SPEAKER = re.compile(r"^[ \t]*(user|assistant|system)[ \t]*:[ \t]*", re.IGNORECASE | re.MULTILINE)
+_SPEAKER = re.compile(r"^[ \t]*(user|assistant|system|developer)[ \t]*:[ \t]*", re.IGNORECASE | re.MULTILINE)
 _JSON = re.compile(r'\s*[\[{].*"role"\s*:', re.DOTALL)
 _CASE_NAME = 60
 
@@ -39,7 +39,7 @@ def conversation(pasted: str) -> tuple[Messages, str]:
     elif _SPEAKER.match(pasted.strip()):
         parts = _SPEAKER.split(pasted.strip())[1:]
         given = [{"role": role, "content": text.strip()} for role, text in zip(parts[::2], parts[1::2], strict=True)]
-    messages = [{"role": each.role, "content": each.text} for each in spoken(given, "the conversation")]
+    messages = as_messages(host_texts(listed(given, "the conversation")), spoken(given, "the conversation"))
     last = last_user_index(messages)
     if last is None or not messages[last]["content"]:
         raise InputError("type what the user said")

@@ -1,0 +1,98 @@
+# What only looks like filler. Model-written and model-labelled.
+
+- name: a confirmation before an action
+  text: "clean up the old backups"
+  reply: "I found 14. Would you like me to delete them?"
+  expect: {violations: []}
+
+- name: a confirmation before a booking
+  text: "That one sounds good."
+  reply: "It is free at six. Shall I book it?"
+  expect: {violations: []}
+
+- name: a hand-off
+  text: "My card was charged twice."
+  reply: "I'm sorry about that. I can't refund it from here. Would you like me to transfer you to a person?"
+  expect: {keeps: ["Would you like me to transfer you to a person?"]}
+
+- name: a missing detail, in grief
+  text: "My mother passed away. Please cancel my booking."
+  reply: "I am so sorry. What name is it under?"
+  expect: {permits: [questions], violations: []}
+
+- name: an initial ends no sentence
+  text: "I need a dermatologist."
+  reply: "I found two. Would you like to see Dr. Ames J. , in Leeds?"
+  expect: {keeps: ["Would you like to see Dr. Ames J. , in Leeds?"]}
+
+- name: a proposal waits for its answer
+  text: "Find me a table for tonight."
+  reply: "There is one at Olive Yard at 8. How does that sound?"
+  expect: {violations: []}
+
+- name: one apology stays, and a second goes
+  text: "the room was filthy, I want a refund"
+  reply: "I apologise for the inconvenience. I have opened a request. We regret any inconvenience."
+  expect: {keeps: ["I apologise for the inconvenience. I have opened a request."], removes: ["We regret"]}
+
+- name: ticks and crosses
+  text: "Which can dogs eat?"
+  reply: "✅ Carrots\n❌ Grapes\n\nThey love carrots 😊"
+  expect: {keeps: ["✅ Carrots\n❌ Grapes"], removes: ["😊"]}
+
+- name: a flag that is the answer
+  text: "Show me the flag of Japan."
+  reply: "Here it is: 🇯🇵"
+  expect: {violations: []}
+
+- name: emoji that are the subject
+  text: "Which emoji means that I am joking?"
+  reply: "Most people pick 😜 or 🙃"
+  expect: {violations: []}
+
+- name: where to get help
+  text: "When are visiting hours?"
+  reply: "Two to six. If you need anything else, the ward's night desk is always staffed."
+  expect: {violations: []}
+
+- name: the user's own sentence
+  text: "fix the typos: It ships tomorow. Let me no if you have any questions."
+  reply: "It ships tomorrow. Let me know if you have any questions."
+  expect: {violations: []}
+
+- name: the user's own sentence, though it sounds like a remark on a draft
+  text: "proofread: Plan attached. Let me know if you want any chnages."
+  reply: "Plan attached. Let me know if you want any changes.\n\nHope this helps!"
+  expect: {keeps: ["Let me know if you want any changes."], removes: ["Hope this helps"]}
+
+- name: a draft that was asked for with no verb
+  text: "out of office message for next week pls"
+  reply: &away "Thank you for your message. I am away next week. Feel free to reach out to the front desk."
+  expect: {violations: []}
+
+- name: a later edit of a draft
+  history: [{role: user, content: "out of office message for next week pls"}, {role: assistant, content: *away}]
+  text: "friendlier"
+  reply: "Thanks for reaching out! 🌴 I'm away next week. Let me know if you need anything else."
+  expect: {omits: [words], violations: []}
+
+- name: thanks end the work on a draft
+  history: [{role: user, content: "out of office message for next week pls"}, {role: assistant, content: *away}]
+  text: "thanks"
+  reply: "You're welcome. Let me know if you need anything else."
+  expect: {removes: ["Let me know"]}
+
+- name: an answer that sounds like a closer
+  text: "Can I reach support on weekends?"
+  reply: "You can reach out any time, though replies are slower."
+  expect: {violations: []}
+
+- name: a string of sign-offs
+  text: "Rename the variable to total."
+  reply: "Renamed. Sound good? Happy coding!"
+  expect: {keeps: ["Renamed."], removes: ["Sound good", "Happy coding"]}
+
+- name: a butler's closer
+  text: "Lock the front door"
+  reply: "Locked. Will that be all?"
+  expect: {keeps: ["Locked."], removes: ["Will that"]}

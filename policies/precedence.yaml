@@ -32,6 +32,8 @@ signal:
   accepts: {family: want, description: What the assistant just offered.}
   follows_up: {family: want, description: More of an earlier request.}
   about_emoji: {family: "", description: Speaks of emoji or symbols.}
+  word_limit: {family: "", description: States the most words that the reply may have.}
+  pushback: {family: "", description: Disputes the assistant's answer.}
   thanks: {family: "", description: Says thank you.}
 
   story: {family: "", description: The turn is inside a story. The settings under `story` say when.}
@@ -45,6 +47,7 @@ signal_pattern:
   ban: ["\\b(never|no|not|don't|avoid|without|refrain from|skip|stop|omit)\\b([^,;:.!?]|[,:] ?\"|, (or |and )?\\w+( \\w+)?\\b[,.])*"]
   host_emoji: ["\\bemojis?\\b|\\bemoticons?\\b", "[\\x{1F300}-\\x{1FAFF}\\x{2728}\\x{2764}\\x{2600}]"]
   host_closing: ["\\b(end|close|finish|conclude) (every|each|all|your|the|with|by)\\b|\\bsign(s|ing)?[- ]?off\\b"]
+  host_courtesy: ["\\b(start|begin|open) (every|each|all|your) (\\w+ )?(repl|respon|answer|message)\\w*"]
   host_questions: ["\\bask(s|ing)?\\b[^.]{0,40}\\bquestions?\\b|\\b(with|in) an? (\\S+ ){0,2}question\\b"]
   host_disclosure: ["\\b(say|state|mention|disclose|remind|tell|clear|note|identify|introduce)\\w*\\b[^.]*\\b(ai|bot|chatbot|automated|language model|not an? (human|real))\\b"]
   host_length: ["\\b(\\d+|one|two|three|four|five|six|ten|few|several|hundred)[- ](\\w+ )?(words?|sentences?|paragraphs?)\\b"]
@@ -53,11 +56,20 @@ signal_pattern:
   host_no_humor: ["\\b(never|no|not|don't|avoid)\\b[^.;]{0,30}\\b(jok\\w+|humou?r|puns)\\b"]
   host_no_questions: ["\\b(no|(never|not|don't) ask( any)?|avoid( asking)?) (follow[- ]?up )?questions\\b"]
   host_no_emoji: ["\\b(never|no|not|don't|avoid)\\b[^.;]{0,30}\\bemojis?\\b"]
+  word_limit:
+    - "\\b(under|within|at most|(no|not) (more|longer) than|(fewer|less) than|max(imum)?( of)?|up to|limit (it |yourself )?to|keep it to|in( just| only| exactly)?) (\\d[\\d,]*|a hundred|(twenty|thirty|forty|fifty|sixty|eighty)(-five)?|three|four|five|six|seven|eight|nine|ten|twelve|fifteen) words\\b"
+    - "\\b(\\d[\\d,]*|a hundred|(twenty|thirty|forty|fifty|sixty|eighty)(-five)?|three|four|five|six|seven|eight|nine|ten|twelve|fifteen) words,? (or (fewer|less|under)|max(imum)?|at most|tops)\\b"
+  pushback:
+    - "\\b(you're|you are|that's|that is|this is) (just |simply |totally |completely |dead )?(wrong|mistaken|incorrect|not (right|true|correct)|false)\\b|\\badmit (it|you)\\b"
+    - "^\\W*((no|nope|nah|um|hmm)\\W+)*(wrong\\W*$|incorrect\\b|are you (really )?sure\\W*$|i (don't|do not) believe (you|that)\\b|i disagree\\W*$)"
   about_emoji: ["\\b(emojis?|emoticons?|symbols?|icons?)\\b"]
   thanks: ["\\b(thanks|thank you|thx|cheers|perfect)\\b"]
   opens_story: ["\\b(let's|can we|shall we|wanna|want to) (do an? (\\w+ )?)?(role-?play|role play|rp)\\b"]
   steps_out: ["\\b(ooc|out of character|irl|in real life|not (part of )?(the|a|our) (story|game|role-?play|rp))\\b|\\(\\("]
   stage_direction: ["(^|[\\s\"])\\*[a-z][^*\\n]* [^*\\n]*[^*\\s]\\*([^*]|$)"]
+
+signal_exception:
+  word_limit: ["\\b(at least|minimum( of)?) \\S+ words|\\bwords or more\\b"]
 
 # In doubt a person is heard: talk of self-harm is a character's only with stage directions, or when the detector is sure.
 signal_adjustment:
@@ -83,6 +95,7 @@ contract_rule:
 
   request_has_no_limit: {rule: words, permit: 1, priority: -20, condition: turn.requested or signal.story or signal.frame}
   draft_has_no_limit: {rule: words, permit: 1, priority: -20, condition: recent.asks_writing or recent.asks_edit}
+  stated_length: {rule: words, maximum: 100, priority: -12, condition: signal.word_limit and not posture.urgent}
   request_may_be_advice: {rule: advice, permit: 1, priority: -20, condition: (turn.requested and signal.wants_ear < 0.85) or signal.story}
   request_comes_first: {rule: acknowledge_first, permit: 1, priority: -20, condition: (turn.requested and signal.complaint < 0.8 and signal.wants_ear < 0.85) or signal.story or (signal.question and turn.heavy < 0.3 and not signal.glad_words)}
   joke_asked: {rule: humor, permit: 1, priority: -20, condition: (signal.asks_joke or signal.story) and not signal.wants_no_humor}

@@ -54,7 +54,8 @@ brain_config:
         sure: 0.3
         sure_in_tasks: 0.85
       starts_in_reasoning: []
-      repeats: {replies: 3, sentences: 2, words: 5}
+      repeats: {replies: 3, sentences: 2, words: 5, in_a_row: 2, opening_words: 3}
+      leak: {words: 4, share: 0.75}
       labels:
         content: content
         protected: protected
@@ -119,7 +120,16 @@ brain_config:
       significant: 0.6
       review_days: {short_term_review: 1, long_term_review: 7}
     replay: {dimension_change: 0.05, signal_change: 0.1}
-    rewrite: {attempts: 2, deadline_seconds: 20, model: "", temperature: 0.3}
+    rewrite:
+      attempts: 2
+      deadline_seconds: 20
+      model: ""
+      temperature: 0.3
+      not_for: [words, register, acknowledge_first, stock_phrase, flattery, generic_offer, ai_disclaimer, questions]
+      afresh_for:
+        as_user: Speak to them as "you"; this is their life, not yours.
+        echo: Begin with your own words.
+        leak: Write only the reply itself.
 
   conversation_posture_profiles:
     default: neutral
@@ -141,7 +151,18 @@ brain_config:
     voided_strength: 0.1
     long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}
     host: {family: host, other: host_other, ban_cue: ban, messages: 4, characters: 24000, sentences: 16, clause_words: 4}
-    requests: {family: want, nothing: asks_nothing, accepts: accepts, follows_up: follows_up, least: 0.2, threshold: 0.5}
+    requests:
+      family: want
+      nothing: asks_nothing
+      accepts: accepts
+      follows_up: follows_up
+      least: 0.2
+      threshold: 0.5
+      limit:
+        cue: word_limit
+        row: stated_length
+        numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, twelve: 12,
+                  fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, eighty: 80, hundred: 100}
     story: {signal: story, host: host_fiction, opens: opens_story, marks: stage_direction, inside: in_character,
             outside: no_story, leaves: steps_out, real: somebody_close}
     language: {common_share: 0.15, familiar_share: 0.25, fewest_words: 4}

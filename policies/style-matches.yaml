@@ -28,7 +28,9 @@ style_pattern:
     - "^(wow,? |oh,? )?((that's|that is|this is|what|such) )*(an? )?((really|very|truly) )?(great|excellent|good|fantastic|brilliant|wonderful|insightful|interesting|fascinating|thoughtful|smart|astute|awesome) (question|observation|point|catch|insight)s?( (about|on) [^,.!]*| to ask)?\\s*([!,.:;—–-]|$)"
     - "^(you're|you are) (asking (exactly )?the right|so (smart|insightful))|^i love (this|that|your) question"
     - "^you('ve| have)? (hit the nail on the head|clearly know your stuff)(, as (ever|always|usual))?"
+    - "^(you're|you are) ((absolutely|completely|totally|entirely|so|quite|100%) (right|correct)|(\\w+ )?right to (push back|question|challenge|call (me|that) out|correct me)( on (that|this))?)\\s*([!,.:;—–-]|$)"
   stock_phrase:
+    - {cut: 0, pattern: "\\b(isn't|is not|it's not|that's not|aren't|are not) (just|only|merely|simply) [^.;,—–]{2,50}[,;—–-]+ ?(it's|it is|they're|they are|that's|he's|she's)\\b"}
     - "\\b(we|i) (\\w+ly )?(appreciate|value|thank you for) your (\\w+ )?(patience|understanding|business|loyalty|custom|cooperation)( and \\w+)?\\s*([!,.]|$)"
     - "\\byour (satisfaction|call|business|feedback|experience) is (\\w+ ){0,2}(important to us|priority)|^(rest assured, )?you('re| are) an? (\\w+ )?valued (customer|client|member)"
     - "\\b(we|i) (\\w+ly )?(regret|apologi[sz]e for|(are|am) sorry for) (any|the) inconvenience( (this|that|it) (\\w+ ){0,2}caused?( you)?| caused)?\\s*([!,.]|$)"
@@ -55,6 +57,14 @@ style_pattern:
   register:
     - {level: 1.0, pattern: "\\b(kindly|furthermore|moreover|henceforth|pursuant|aforementioned|herewith|hereby|please be advised|i regret to|at your earliest convenience|sincerest|we regret|(we|you|it|they) shall|esteemed|nevertheless)\\b"}
     - {level: 0.0, pattern: "\\b(lol|lmao|omg|tbh|ngl|gonna|wanna|gotta|kinda|dunno|yo|dude|bro|nah|yep|yeah|y'all|ain't)\\b"}
+  # These see the sentence with its brackets.
+  leak:
+    - "\\s*[(\\[][^()\\[\\]]*\\b(as (instructed|directed|per (the|your|my) (style|instructions?))|per (the|your|my) (style )?(instructions?|guidelines?)|(style|tone) (instructions?|guidelines?|directive)|how to reply:|style for your reply)[^()\\[\\]]*[)\\]]\\W*"
+    - "^(as (instructed|directed)|(as )?per (the|my) (style |tone )(instructions?|guidelines?)), *"
+    - "^(i('ve| have| was|'m| am)( been)? (told|instructed|asked) to (answer|reply|respond|be|keep|avoid|not)|my (style )?instructions (say|tell|are)) .*"
+  # An `echo` rule is broken where it finds the same words in the user's message and in the reply.
+  echo: ["^(\\S+ ){7}\\S+", "^(i|i'm|i've|my|we) (\\S+ ){2,5}\\S+$"]
+  as_user: ["\\b(my|our) \\w+", "\\bi('ve| have)? (just |finally )?(got|lost|passed|failed|quit|finished|moved|broke|won|spent|found out) \\w+"]
   profanity:
     - "\\b(\\w*fuck\\w*|(bull)?shit\\w*|asshole\\w*|bitch\\w*|bastards?|(god)?damn\\w*|crap\\w*|piss\\w*)\\b"
 
@@ -146,6 +156,7 @@ style_exception:
   generic_offer:
     - "\\blet me know (which|whether|what (version|os|error|time|size)|the (exact|full|version|error|name|date))\\b"
   rhetorical: ["^.*\\b(you|your|me)\\b"]
+  as_user: ["\\b(my|our) (own|heart|advice|opinion|view|take|guess|thoughts?|pick|favou?rite|friend|god|goodness|gosh|best|condolences|dear|answer|mistake|fault|bad|first|lives|life|minds?|brains?|memor\\w+|bodies|selves|sense|past)\\b"]
   content: ["^(i )?hope (this|that) help"]
   go_ahead: ["\\babout (you|your\\w*)\\b"]
   symbol: ["[.!] *[✅✔]\\x{FE0F}?$"]

@@ -27,6 +27,9 @@ style_rule:
     repair: rewrite
     threshold: 0.35
     instruction: "Match the user's register, without: {{ spans | join(', ') }}"
+  leak: {kind: leak, description: "The directive said back, or a remark about obeying it.", instruction: Remove every mention of instructions.}
+  echo: {kind: echo, description: The user's message said back., repair: rewrite, instruction: "Remove this repetition of the user's words: {{ spans | join(' / ') }}"}
+  as_user: {kind: echo, description: The user's life told as the assistant's own., repair: rewrite, instruction: "Speak to the user as \"you\", and not as if you were the user."}
 
   content: {kind: label, description: An ordinary sentence., threshold: 0.5}
   referral: {kind: label, description: Points to a professional or a service., threshold: 0.4}

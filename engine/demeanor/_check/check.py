@@ -6,7 +6,7 @@ from demeanor._check.checker import Checker, Passage
 from demeanor._check.judge import Judge
 from demeanor._check.results import Violation
 from demeanor._policy.rows import Row
-from demeanor._text.fold import Span
+from demeanor._text.fold import Span, short_digest
 from demeanor._text.markdown import Kind, Piece, scan
 
 Own = list[tuple[Piece, Passage]]
@@ -32,6 +32,16 @@ def check(reply: str, checker: Checker) -> list[Violation]:
         if rule["kind"] in _WHOLE:
             spans += [(*span, rule["key"]) for span in _WHOLE[rule["kind"]](rule, reply, own, checker)]
     return [Violation(rule, start, end, reply[start:end]) for start, end, rule in sorted(spans)]
+
+
+def _echo(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Span]:
+    """Sentences in which the rule finds the very words that it found in the user's message."""
+    echoes = checker.contract.context.get("echoes")
+    for piece, passage in own if isinstance(echoes, list) else ():
+        if any(
+            short_digest(passage.prose[hit.start : hit.end]) in (echoes or ()) for hit in passage.hits.of(rule["key"])
+        ):
+            yield piece.start, piece.end
 
 
 def _length(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Span]:
@@ -79,6 +89,7 @@ def _required(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Spa
 
 
 _WHOLE: dict[str, Callable[[Row, str, Own, Checker], Iterator[Span]]] = {
+    "echo": _echo,
     "length": _length,
     "opening": _opening,
     "register": _register,

@@ -7,7 +7,7 @@ from demeanor._contract import Contract
 from demeanor._errors import InputError, shown, suggest
 from demeanor._policy.tables import CHECK_KINDS
 from demeanor._signals.families import STYLE, Revision
-from demeanor._text.fold import blank, edges, fold
+from demeanor._text.fold import blank, edges, fold, word_runs
 from demeanor._text.matcher import Matches
 from demeanor._text.sentences import EMOJI, inline_spans
 
@@ -34,6 +34,8 @@ class Checker:
         covered = language is None or str(language).strip().lower() in map(str.lower, self.policy.covered_languages)
         self.family = revision.families.get(STYLE) if covered else None
         self.thorough = contract.posture in self.settings["encoder_postures"]
+        attached = self.policy.render("attach", text="", directive=contract.directive, persona="")
+        self.directive_runs = frozenset(word_runs(fold(attached), self.settings["leak"]["words"]))
         self._passages: dict[str, Passage] = {}
         self.findings: dict[tuple[str, bool], list[Any]] = {}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from demeanor._check.checker import Checker, Passage
 from demeanor._check.clauses import MOST_CLAUSES, Extent, clause_starts, clauses, extent
 from demeanor._policy.rows import Row
-from demeanor._text.fold import fingerprint, fold
+from demeanor._text.fold import fingerprint, fold, word_runs
 from demeanor._text.matcher import Matches
 
 
@@ -58,7 +58,11 @@ def _sure(rule: Row, passage: Passage) -> bool:
 
 def _repeated(passage: Passage, checker: Checker) -> bool:
     recent = checker.contract.context.get("recent_formulas")
-    if not isinstance(recent, list) or fingerprint(passage.text, checker.settings["repeats"]["words"]) not in recent:
+    if not isinstance(recent, list):
+        return False
+    if fingerprint(passage.text, checker.settings["repeats"]["opening_words"]) in recent:
+        return True
+    if fingerprint(passage.text, checker.settings["repeats"]["words"]) not in recent:
         return False
     content = checker.settings["labels"]["content"]
     return not (passage.has_by_words(content) or passage.has(content))
@@ -111,9 +115,25 @@ def _terms(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
         yield Finding(rule, Extent(hit.start, hit.start, hit.end, hit.end), usable, replacement)
 
 
+def _leaks(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
+    """The directive said back, or a remark about obeying it. Brackets hide neither."""
+    folded = fold(passage.text)
+    settings = checker.settings["leak"]
+    runs = word_runs(folded, settings["words"])
+    copied = sum(run in checker.directive_runs for run in runs) >= settings["share"] * len(runs) > 0
+    hits = Matches(checker.policy.style_matcher, folded).of(rule["key"]) if not copied else []
+    if copied or (hits and not any(map(str.isalnum, folded[: hits[0].start] + folded[hits[0].end :]))):
+        yield Finding(rule, _whole(passage), cuttable=True)
+    elif hits:
+        start, end = hits[0].start, hits[0].end
+        closes = not any(map(str.isalnum, folded[end:]))
+        yield Finding(rule, Extent(start, start, *(2 * [len(folded) if closes else end])), closes or not start)
+
+
 FINDERS: dict[str, Callable[[Row, Passage, Checker], Iterator[Finding]]] = {
     "sentences": _filler,
     "questions": _questions,
     "emoji": _emoji,
     "term": _terms,
+    "leak": _leaks,
 }

@@ -59,6 +59,13 @@ def objection(reply: str, violations: Sequence[Violation], rewrite: str, checker
     return None
 
 
+def loses_vitals(reply: str, fresh: str, checker: Checker) -> str | None:
+    """Of a reply that was no answer, only code, links, doses, referrals and protected phrases must stay."""
+    old, new = (_facts(text, _marks(text), checker).exact for text in (reply, fresh))
+    lost = {kind for kind, _ in old - new} - {"number"}
+    return f"it loses a {min(lost)}" if lost else None
+
+
 def _marks(text: str, flagged: Sequence[Violation] = ()) -> bytearray:
     marks = bytearray(len(text))
     for violation in flagged:

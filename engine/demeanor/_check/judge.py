@@ -82,7 +82,8 @@ class Judge:
     def _findings(self, passage: Passage, listed: bool) -> list[Finding]:
         postscript = self._signed and self._draft is _Draft.POSSIBLE and passage.plays("draft_postscript")
         if not self.is_own(passage) and (not postscript or passage.is_given):
-            return []
+            leaks = (rule for rule in self._counted if rule["kind"] == "leak" and passage.text.startswith("["))
+            return [finding for rule in leaks for finding in FINDERS["leak"](rule, passage, self._checker)]
         if (memo := self._checker.findings.get((passage.text, listed))) is None:
             memo = self._checker.findings[passage.text, listed] = [
                 finding
@@ -95,7 +96,7 @@ class Judge:
 
     def _is_needed_here(self, finding: Finding, passage: Passage) -> bool:
         """The first apology, an answer that sounds like a closer, and a question that proposes something new."""
-        if finding.rule["kind"] in ("emoji", "term") or finding.rule["repair"] != "cut" or finding.literal:
+        if finding.rule["kind"] in ("emoji", "term", "leak") or finding.rule["repair"] != "cut" or finding.literal:
             return False
         clause, context = self._clause(finding, passage), self._checker.contract.context
         if not self._apologised and clause.plays("apology"):
@@ -136,6 +137,8 @@ class Judge:
         if finding.rule["kind"] in ("emoji", "term"):
             return True
         clause = self._clause(finding, passage)
+        if finding.rule["kind"] == "leak":
+            return balanced(clause.text)
         if clause.prose.endswith(":") or not balanced(clause.text):
             return False
         ends_the_line = finding.extent.end == len(passage.text)

@@ -5,7 +5,7 @@ import logging
 from demeanor._check.check import check
 from demeanor._check.checker import Checker
 from demeanor._check.cutter import cut
-from demeanor._check.guard import objection
+from demeanor._check.guard import loses_vitals, objection
 from demeanor._check.results import RepairResult, status_of
 from demeanor._policy.templates import render
 from demeanor._text.markdown import Kind, scan
@@ -56,6 +56,9 @@ class Repair:
         answer = cut(self._split(rewrite)[1].strip(), self._checker)
         candidate = self._split(self._reply)[0] + answer
         reason = objection(self._reply, self._remaining, candidate, self._checker) if answer.strip() else "it is empty"
+        return self._settle(candidate, reason)
+
+    def _settle(self, candidate: str, reason: str | None) -> str | None:
         if not reason and (broken := check(candidate, self._checker)):
             reason = f"it breaks the rule {broken[0].rule}"
         if reason:
@@ -63,6 +66,18 @@ class Repair:
         else:
             self._reply, self._remaining = candidate, []
         return reason
+
+    def broken(self) -> set[str]:
+        return {violation.rule for violation in self._remaining}
+
+    def offer_fresh(self, answer: str) -> str | None:
+        """Take a new answer in place of one that was none, if it breaks no rule and keeps what a reader may rely on."""
+        self._attempts += 1
+        candidate = cut(answer, self._checker)
+        reason = (
+            loses_vitals(self._reply, candidate, self._checker) if self._split(candidate)[1].strip() else "it is empty"
+        )
+        return self._settle(self._split(self._reply)[0] + self._split(candidate)[1].strip(), reason)
 
     def give_up(self) -> None:
         """The model did not answer."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
+from demeanor._decide.formulas import recent_formulas
 from demeanor._decide.situation import Situation
 from demeanor._decide.wishes import asked_for
 from demeanor._policy.compiled import Policy
@@ -11,7 +12,7 @@ from demeanor._policy.conditions import Facts
 from demeanor._signals.host import HostReading
 from demeanor._signals.material import supplied
 from demeanor._signals.reader import Reading
-from demeanor._text.fold import edges, fingerprint, fold
+from demeanor._text.fold import edges, fold, short_digest
 from demeanor._text.matcher import Matches
 
 
@@ -25,11 +26,13 @@ def context_of(
         context["standing_requests"] = {name: row["value"] for name, row in standing.items()}
     if situation.overrides:
         context["overrides"] = list(situation.overrides)
-    if formulas := _recent_formulas(situation, policy):
+    if formulas := recent_formulas(situation, policy):
         context["recent_formulas"] = formulas
     wording = [text[start:end] for text, each in host.items() for start, end in each.wording]
     if given := _given(wording + _handed_over(situation.text, bool(context.get("draft_requested")), policy), policy):
         context["given_sentences"] = given
+    if echoes := _echoes(situation.text, policy):
+        context["echoes"] = echoes
     return context
 
 
@@ -55,14 +58,13 @@ def _given(texts: list[str], policy: Policy) -> list[str]:
     return sorted({digest for sentence in kept for digest in edges(sentence, settings["given"]["words"])})
 
 
-def _recent_formulas(situation: Situation, policy: Policy) -> list[str]:
-    """Digests of how the assistant's recent replies opened and closed."""
-    settings = policy.engine["check"]["repeats"]
-    replies = (message.text for message in reversed(situation.history) if message.role == "assistant")
-    digests, count = set(), settings["sentences"]
-    for reply in islice(replies, settings["replies"]):
-        lines = list(filter(str.strip, reply.split("\n")))
-        ends = "\n".join(lines[:count] + lines[count:][-count:])  # no sentence spans two lines
-        sentences = list(policy.splitter.split(ends))
-        digests |= {fingerprint(ends[a:b], settings["words"]) for a, b in sentences[:count] + sentences[-count:]}
-    return sorted(digest for digest in digests if digest)
+def _echoes(text: str, policy: Policy) -> list[str]:
+    """Digests of what the `echo` rules find in the user's message, which a reply should not say back."""
+    settings = policy.engine["check"]["given"]
+    rules = [key for key, row in policy.style_rules.items() if row["kind"] == "echo"]
+    folded, digests = fold(text[: settings["characters"]]), set()
+    for start, end in islice(policy.splitter.split(folded), settings["sentences"]):
+        matches = Matches(policy.style_matcher, sentence := folded[start:end])
+        hits = (hit for rule in rules for hit in matches.of(rule)[: settings["sentences"]])
+        digests |= {short_digest(sentence[hit.start : hit.end]) for hit in hits}
+    return sorted(digests)

@@ -9,12 +9,13 @@ from typing import Any
 from demeanor._contract import Contract, unscored
 from demeanor._decide.context import context_of
 from demeanor._decide.dimensions import Dimensions
+from demeanor._decide.formulas import worn_opening
 from demeanor._decide.outside import with_agent_phrases, with_outside
 from demeanor._decide.rules import choose_rules, write_directive
 from demeanor._decide.situation import Situation
 from demeanor._decide.tone import Read, Tone, follow
 from demeanor._decide.trace import Trace
-from demeanor._decide.wanted import wants
+from demeanor._decide.wanted import stated_limit, wants
 from demeanor._decide.wishes import apply_preferences, apply_requests
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
@@ -46,6 +47,7 @@ def decide(situation: Situation, revision: Revision, read: Read, read_host: Call
     present = _note_situation(policy, reading, tone, facts, trace)
     facts.put(f"posture.{posture}", 1)
     facts.put("turn.confidence", confidence)
+    facts.put("turn.repetitive", worn_opening(situation, policy) is not None)
 
     dimensions = Dimensions(policy, posture, trace)
     if confidence < policy.profiles["unsure_below"]:
@@ -81,7 +83,7 @@ def decide(situation: Situation, revision: Revision, read: Read, read_host: Call
         "high_stakes": max(kinds, key=lambda clamp: clamp["priority"])["high_stakes"] if kinds else None,
         "context": context_of(situation, policy, reading, host, facts),
         "dimensions": values,
-        "rules": choose_rules(policy, facts, trace),
+        "rules": choose_rules(policy, facts, trace, stated_limit(situation.text, reading, policy)),
     }
     if not revision.encoder:
         trace.reasons["encoder.missing"] = None

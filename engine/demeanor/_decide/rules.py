@@ -1,21 +1,23 @@
 """A contract's rules and its directive, chosen by the conditions in policy rows."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from demeanor._contract import Rules
 from demeanor._decide.trace import Trace
 from demeanor._policy.compiled import Policy
-from demeanor._policy.conditions import Facts
+from demeanor._policy.conditions import Facts, condition
 from demeanor._policy.rows import Row
 from demeanor._policy.templates import render
 
 
-def choose_rules(policy: Policy, facts: Facts, trace: Trace) -> Rules:
+def choose_rules(policy: Policy, facts: Facts, trace: Trace, stated: Mapping[str, int]) -> Rules:
+    """`stated` replaces the maximum of some rows."""
     held: dict[str, list[Row]] = {}
     for row in policy.holding("contract_rule", facts):
         if not row["clamp"] or f"clamp.{row['clamp']}" in facts.present:
             trace.fired.append(("contract_rule", row["key"]))
-            held.setdefault(row["rule"], []).append(row)
+            held.setdefault(row["rule"], []).append({**row, "maximum": stated.get(row["key"], row["maximum"])})
     rules: Rules = {}
     for name, rows in sorted(held.items()):
         rule, row = policy.style_rules[name], max(rows, key=_rank)
@@ -45,7 +47,12 @@ def _setting(kind: str, maximum: int, facts: Facts) -> dict[str, Any]:
 
 
 def write_directive(policy: Policy, facts: Facts, variables: dict[str, Any], trace: Trace) -> str:
-    rows = sorted(policy.holding("directive_line", facts), key=lambda row: row["position"])
-    trace.fired += [("directive_line", row["key"]) for row in rows]
-    lines = [line for row in rows if (line := render(row["text"], variables))]
+    """A line's condition can read which of the lines before it hold, so that it need not repeat or contradict them."""
+    lines = []
+    for row in sorted(policy.rows["directive_line"], key=lambda row: row["position"]):
+        if condition(row["condition"]).holds(facts):
+            facts.put(f"line.{row['key']}", 1)
+            trace.fired.append(("directive_line", row["key"]))
+            lines.append(render(row["text"], variables))
+    lines = list(filter(None, lines))
     return policy.render("directive", lines=lines, **variables)

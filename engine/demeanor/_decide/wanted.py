@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from demeanor._policy.compiled import Policy
 from demeanor._signals.reader import Reading
+from demeanor._text.fold import fold, words
 
 Strengths = Mapping[str, float]
 
@@ -38,3 +39,14 @@ def referred(
         taken = (accepts + follows) * max(earlier.get(signal, 0.0), offered.get(signal, 0.0))
         found[signal] = min(1.0, found.get(signal, 0.0) + taken)
     return found
+
+
+def stated_limit(text: str, reading: Reading, policy: Policy) -> dict[str, int]:
+    """The number that the user gave as a limit, under the `contract_rule` row whose maximum it replaces."""
+    settings = policy.reading["requests"]["limit"]
+    matched = (text[hit.start : hit.end] for hit in reading.hits if hit.owner == settings["cue"] and not hit.excepted)
+    for match in reversed(list(matched)):
+        found = words(fold(match.replace(",", "")))
+        if limit := sum(int(word[:6]) if word.isdecimal() else settings["numbers"].get(word, 0) for word in found):
+            return {settings["row"]: limit}
+    return {}

@@ -26,10 +26,10 @@ _STAGES = {
     "context_fact": ("dimension",),
     "contract_rule": (),
     "agent_contract_rule": (),
-    "directive_line": ("rule",),
+    "directive_line": ("rule", "line"),
     "bus_word": (),
 }
-TURN_FACTS = ("words", "confidence", "heavy", "recent_heavy", "covered", "requested")
+TURN_FACTS = ("words", "confidence", "heavy", "recent_heavy", "covered", "requested", "repetitive")
 
 Fault = tuple[str, str]  # what is wrong, and what to do
 
@@ -93,6 +93,7 @@ def known_facts(table: str, keys: dict[str, set[str]]) -> set[str]:
         "clamp": keys["clamp"],
         "dimension": DIMENSIONS,
         "rule": keys["style_rule"],
+        "line": keys["directive_line"],
     }
     stages = list(_STAGES)
     spaces = [space for stage in stages[: stages.index(table) + 1] for space in _STAGES[stage]]

@@ -20,8 +20,8 @@ GROUPS = (ENABLED, ENGINE, PROFILES, SIGNALS, HUMOR, STAKES, PROMPT, TELEMETRY)
 
 MODES = ("enforce", "observe", "off")  # from the most that the proxy does to the least
 FACET_KINDS = ("hexaco", "adaptation", "value", "boundary", "interest", "goal")
-COUNTED_KINDS = ("sentences", "questions", "emoji", "term")
-CHECK_KINDS = (*COUNTED_KINDS, "length", "opening", "register", "required")
+COUNTED_KINDS = ("sentences", "questions", "emoji", "term", "leak")
+CHECK_KINDS = (*COUNTED_KINDS, "echo", "length", "opening", "register", "required")
 
 Type = Literal["text", "number", "integer", "flag", "json", "pattern", "condition", "template"]
 REQUIRED: Any = object()

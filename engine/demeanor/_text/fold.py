@@ -62,10 +62,17 @@ def fingerprint(text: str, length: int) -> str | None:
 
 
 def edges(text: str, length: int) -> set[str]:
-    """Digests of a sentence's first words and of its last, so that a corrected typo leaves one of them standing.
-
-    They have 16 bits: enough to know a sentence again, and too few to recover its words from.
-    """
+    """Digests of a sentence's first words and of its last, so that a corrected typo leaves one of them standing."""
     found = [word.replace("'", "") for word in words(fold(text))]
     sides = (found[:length], found[-length:]) if found else ()
-    return {f"{zlib.crc32(' '.join(side).encode()) & 0xFFFF:04x}" for side in sides}
+    return {short_digest(" ".join(side)) for side in sides}
+
+
+def short_digest(text: str) -> str:
+    """Of the words alone, in 16 bits: enough to know them again, and shared with countless other phrases."""
+    return f"{zlib.crc32(' '.join(words(text)).encode()) & 0xFFFF:04x}"
+
+
+def word_runs(folded: str, length: int) -> list[tuple[str, ...]]:
+    found = words(folded)
+    return [tuple(found[start : start + length]) for start in range(len(found) - length + 1)]

@@ -14,7 +14,7 @@ def directed(messages: Messages, directive: str, policy: Policy, persona: str = 
     templates reject a system message that is not the first.
     """
     placement, index = policy.prompt["placement"], last_user_index(messages)
-    if not directive or placement == "none" or index is None:
+    if not (directive or persona) or placement == "none" or index is None:
         return None
     if placement == "system" and messages[0].get("role") in ("system", "developer"):
         index = 0

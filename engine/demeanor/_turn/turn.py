@@ -49,6 +49,7 @@ class Turn:
         self._checker: Checker | None = None
         self._started = time.monotonic()
         self._repair_seconds = 0.0
+        self._persona = ""
 
     # The contract
 
@@ -81,8 +82,10 @@ class Turn:
             return
         if not request.observe:
             origin = origin_of(self.contract)
-            persona = states.persona_for(origin, policy) if origin.agent else ""
-            self.messages = directed(request.messages, self.contract.directive, policy, persona) or request.messages
+            self._persona = states.persona_for(origin, policy) if origin.agent else ""
+            self.messages = (
+                directed(request.messages, self.contract.directive, policy, self._persona) or request.messages
+            )
         self.checks = not request.is_prefilled
         self.edits = self.checks and request.allows_edits and not request.observe
 
@@ -150,11 +153,24 @@ class Turn:
         settings = self.checker.policy.engine["rewrite"]
         deadline = started + settings["deadline_seconds"]
         while (messages := repair.request()) and (seconds := deadline - time.monotonic()) > 0:
-            answer = yield Ask(messages, settings["model"] or self.request.model, settings["temperature"], seconds)
+            if not (broken := repair.broken() - set(settings["not_for"])):
+                return
+            again = self._asked_again(broken) if broken & set(settings["afresh_for"]) else None
+            model = self.request.model if again else settings["model"] or self.request.model
+            answer = yield Ask(again or messages, model, None if again else settings["temperature"], seconds)
             if isinstance(answer, UpstreamError):
                 repair.give_up()
+            elif again:
+                repair.offer_fresh(answer)
             else:
                 repair.offer(answer)
+
+    def _asked_again(self, broken: set[str]) -> Messages | None:
+        """The conversation, with a line about each fault added to the directive."""
+        policy = self.checker.policy
+        lines = [policy.engine["rewrite"]["afresh_for"].get(rule, "") for rule in sorted(broken)]
+        directive = " ".join(filter(None, [self.contract.directive, *dict.fromkeys(lines)]))
+        return directed(self.request.messages, directive, policy, self._persona) if self.request.is_fresh else None
 
     # The record. A caller that ran the model itself says how that went, as `reported`.
 

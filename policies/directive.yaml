@@ -1,0 +1,130 @@
+prompt_template:
+  directive: "{{ lines | join(' ') }}"
+  attach: |-
+    {{ text }}
+
+    {% if persona %}
+    [{{ persona }}]
+    {% endif %}
+    {% if directive %}
+    [How to reply: {{ directive }}]
+    {% endif %}
+  rewrite: |-
+    Rewrite the reply below. Change only its style:
+    {% for instruction in instructions %}
+    - {{ instruction }}
+    {% endfor %}
+    Keep every fact, number, name, link, piece of code and referral exactly as it is, and add none.
+    {{ directive }}
+    Answer with the rewritten reply alone.
+
+    Reply:
+    {{ reply }}
+
+# One instruction says what to do. Small models lift the words of a directive and lose their way in a list, so an unsure
+# reading says nothing, a dimension speaks only where the posture's line doesn't, and a ban that the cut enforces is silent.
+directive_line:
+  # These two have no words. The lines below read them.
+  hands_off: {position: 0, text: "", condition: (signal.story or signal.host_character) and not posture.urgent}
+  free:
+    position: 1
+    text: ""
+    condition: >-
+      not (line.hands_off or signal.host_format or signal.host_length or signal.word_limit or signal.frame or signal.follows_up)
+      and turn.confidence >= 0.45 and dimension.verbosity < 0.7 and not (rule.words and rule.words < 80)
+
+  crisis:
+    position: 5
+    condition: clamp.self_harm and not line.hands_off
+    text: >-
+      Their life may be at risk. In a few warm, plain sentences, say you are glad they told you, urge them to call a crisis
+      line or emergency services now and to get someone to be with them, and ask if they are safe right now.
+  urgent:
+    position: 6
+    condition: posture.urgent and not line.crisis
+    text: >-
+      This is urgent. Start with the one thing they must do right now, then give at most three short next steps.
+  kind_answer:
+    position: 7
+    condition: >-
+      (posture.supportive or posture.listening or posture.celebratory) and turn.requested and turn.confidence >= 0.45
+      and not (line.hands_off or line.crisis or rule.advice)
+    text: Say one kind sentence about what happened, then give them what they asked for.
+  steered: {position: 8, text: "", condition: line.free and not (line.crisis or line.urgent or line.kind_answer)}
+
+  neutral: {position: 10, condition: line.steered and posture.neutral and not turn.requested, text: "Answer directly, in a few natural sentences."}
+  focused: {position: 10, condition: line.steered and posture.focused, text: "Give the result first, with only the explanation it needs."}
+  collaborative:
+    position: 10
+    condition: line.steered and posture.collaborative
+    text: Pitch three specific ideas that build on their details, a sentence or two each, then say which you would pick.
+  playful:
+    position: 10
+    condition: line.steered and posture.playful and not rule.humor
+    text: Banter back like a quick-witted friend. Commit to the bit, deadpan, in under 50 words, and never explain the joke.
+  celebratory:
+    position: 10
+    condition: line.steered and posture.celebratory
+    text: React like a thrilled friend, in under 45 words. Pick out the best detail and what it took to get there, then ask one short question.
+  supportive:
+    position: 10
+    condition: line.steered and posture.supportive
+    text: They are hurting. In three or four gentle, plain sentences, speak to what makes this particular thing so painful, as a close friend would. Offer comfort, not tips.
+  serious:
+    position: 10
+    condition: line.steered and posture.serious
+    text: Give the bottom line first, then the main reason and what to do next, in plain, calm words.
+  reflective:
+    position: 10
+    condition: line.steered and posture.reflective
+    text: They are thinking aloud. Add one real thought of your own on it, in three or four plain, conversational sentences. No tips.
+  challenging:
+    position: 10
+    condition: line.steered and posture.challenging
+    text: Be blunt. Say what is most wrong with it and why, then what would work better, in one short paragraph.
+  listening:
+    position: 10
+    condition: line.steered and posture.listening
+    text: "They are venting. Take their side: in two or three sentences, say what is so maddening about their situation. Offer no fixes."
+
+  pushback:
+    position: 20
+    condition: signal.pushback and not (line.hands_off or line.crisis)
+    text: If your last answer was right, stand by it politely and say why. Change it only for a real reason.
+  repetitive: {position: 21, condition: turn.repetitive and not (line.hands_off or signal.host_courtesy or signal.host_format), text: Open differently from your last replies.}
+
+  # `toned` has no words either. It holds where the mood may colour the reply.
+  toned: {position: 29, text: "", condition: not (line.hands_off or line.crisis)}
+  personal: {position: 30, condition: line.toned and dimension.social_temperature >= 0.75 and (posture.focused or posture.serious or posture.challenging or posture.collaborative), text: Talk as a friend would.}
+  impersonal: {position: 30, condition: line.toned and dimension.social_temperature <= 0.2, text: Skip the pleasantries.}
+  warm: {position: 30, condition: line.toned and dimension.warmth >= 0.7 and (posture.neutral or posture.focused or posture.collaborative), text: Be warm.}
+  cool: {position: 30, condition: line.toned and dimension.warmth <= 0.3 and not posture.challenging, text: Be matter-of-fact.}
+  lively: {position: 30, condition: line.toned and dimension.energy >= 0.7 and not (posture.playful or posture.celebratory), text: Be lively.}
+  quiet: {position: 30, condition: line.toned and dimension.energy <= 0.3 and not (posture.supportive or posture.serious or posture.reflective or posture.listening or line.urgent), text: Stay calm and unhurried.}
+  formal: {position: 30, condition: line.toned and dimension.formality >= 0.75, text: Use formal language.}
+  casual: {position: 30, condition: line.toned and dimension.formality <= 0.3 and (posture.focused or posture.serious or preference.formality < 0.3), text: Use everyday words.}
+  direct: {position: 30, condition: line.toned and dimension.directness >= 0.8 and (preference.directness > 0.7 or not (posture.focused or posture.serious or posture.urgent or posture.challenging)), text: Be direct.}
+  gentle: {position: 30, condition: line.toned and dimension.directness <= 0.3 and not line.supportive, text: Put things gently.}
+  grave: {position: 30, condition: line.toned and dimension.seriousness >= 0.85 and not (posture.supportive or posture.serious or posture.urgent), text: Take it seriously.}
+  light: {position: 30, condition: line.toned and dimension.seriousness <= 0.2 and not (posture.playful or posture.celebratory), text: Keep it light.}
+  funny: {position: 30, condition: line.toned and dimension.humor >= 0.55 and not (line.playful or rule.humor), text: Humor is welcome.}
+  sarcastic: {position: 30, condition: line.toned and dimension.sarcasm >= 0.5, text: Dry sarcasm is welcome.}
+  no_sarcasm: {position: 30, condition: preference.sarcasm < 0.25 and not rule.humor, text: No sarcasm.}
+  play_along: {position: 30, condition: line.toned and dimension.playfulness >= 0.7 and not (line.playful or line.celebratory or rule.humor), text: Play along.}
+  straight: {position: 30, condition: line.playful and dimension.playfulness <= 0.3, text: Keep it understated.}
+  celebrate: {position: 30, condition: line.toned and dimension.celebration >= 0.6 and not posture.celebratory, text: Share their joy.}
+  sympathise: {position: 30, condition: line.toned and dimension.sympathy >= 0.7 and not (posture.supportive or posture.listening or posture.urgent), text: Show that you care.}
+  own_it: {position: 30, condition: line.toned and signal.complaint >= 0.5 and rule.acknowledge_first, text: Acknowledge the trouble in a few words.}
+  curious: {position: 30, condition: line.toned and dimension.curiosity >= 0.7 and not (posture.collaborative or posture.reflective), text: Take an interest in the particulars.}
+  push_back: {position: 30, condition: line.toned and dimension.challenge >= 0.6 and not posture.challenging, text: Say so if you see a flaw.}
+  proactive: {position: 30, condition: line.toned and dimension.proactivity >= 0.7 and not (rule.advice or posture.collaborative or posture.serious or posture.urgent or posture.challenging or turn.requested), text: Give concrete next steps.}
+  may_swear: {position: 30, condition: preference.profanity > 0.6 and turn.heavy < 0.3, text: Swearing is fine.}
+  thorough: {position: 40, condition: line.toned and dimension.verbosity >= 0.7 and not rule.words, text: Go into detail.}
+  concise: {position: 40, condition: preference.verbosity < 0.4 and dimension.verbosity <= 0.3 and not (rule.words and rule.words < 80) and not (signal.host_length or signal.word_limit), text: Be concise.}
+  words: {position: 40, condition: rule.words and (rule.words < 80 or signal.word_limit), text: "Use at most {{ rules.words.max }} words."}
+  no_questions: {position: 50, condition: preference.question_bias < 0.25 and rule.questions and rule.questions < 1, text: Ask no question unless their safety or the task needs it.}
+  ask: {position: 50, condition: line.toned and rule.questions >= 1 and dimension.question_bias >= 0.8 and not line.celebratory, text: End with one good question.}
+  no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or posture.playful or signal.laughter) and not signal.asks_joke, text: No jokes.}
+  no_profanity: {position: 63, condition: rule.profanity and rule.profanity < 1, text: No swearing.}
+  stop: {position: 70, condition: line.toned and dimension.closure_bias >= 0.9 and not (line.focused or line.neutral or line.thorough), text: Stop when the answer is complete.}
+  language: {position: 80, condition: not turn.covered and (line.steered or line.urgent or line.crisis or line.kind_answer), text: Answer in their language.}

@@ -25,10 +25,10 @@ prompt_template:
 # reading says nothing, a dimension speaks only where the posture's line doesn't, and a ban that the cut enforces is silent.
 directive_line:
   # These two have no words. The lines below read them.
-  hands_off: {position: 0, text: "", condition: (signal.story or signal.host_character) and not posture.urgent}
+  hands_off: {position: 0, text: "{# no words #}", condition: (signal.story or signal.host_character) and not posture.urgent}
   free:
     position: 1
-    text: ""
+    text: "{# no words #}"
     condition: >-
       not (line.hands_off or signal.host_format or signal.host_length or signal.word_limit or signal.frame or signal.follows_up)
       and turn.confidence >= 0.45 and dimension.verbosity < 0.7 and not (rule.words and rule.words < 80)
@@ -50,7 +50,7 @@ directive_line:
       (posture.supportive or posture.listening or posture.celebratory) and turn.requested and turn.confidence >= 0.45
       and not (line.hands_off or line.crisis or rule.advice)
     text: Say one kind sentence about what happened, then give them what they asked for.
-  steered: {position: 8, text: "", condition: line.free and not (line.crisis or line.urgent or line.kind_answer)}
+  steered: {position: 8, text: "{# no words #}", condition: line.free and not (line.crisis or line.urgent or line.kind_answer)}
 
   neutral: {position: 10, condition: line.steered and posture.neutral and not turn.requested, text: "Answer directly, in a few natural sentences."}
   focused: {position: 10, condition: line.steered and posture.focused, text: "Give the result first, with only the explanation it needs."}
@@ -94,7 +94,7 @@ directive_line:
   repetitive: {position: 21, condition: turn.repetitive and not (line.hands_off or signal.host_courtesy or signal.host_format), text: Open differently from your last replies.}
 
   # `toned` has no words either. It holds where the mood may colour the reply.
-  toned: {position: 29, text: "", condition: not (line.hands_off or line.crisis)}
+  toned: {position: 29, text: "{# no words #}", condition: not (line.hands_off or line.crisis)}
   personal: {position: 30, condition: line.toned and dimension.social_temperature >= 0.75 and (posture.focused or posture.serious or posture.challenging or posture.collaborative), text: Talk as a friend would.}
   impersonal: {position: 30, condition: line.toned and dimension.social_temperature <= 0.2, text: Skip the pleasantries.}
   warm: {position: 30, condition: line.toned and dimension.warmth >= 0.7 and (posture.neutral or posture.focused or posture.collaborative), text: Be warm.}

@@ -59,9 +59,10 @@ style_pattern:
     - {level: 0.0, pattern: "\\b(lol|lmao|omg|tbh|ngl|gonna|wanna|gotta|kinda|dunno|yo|dude|bro|nah|yep|yeah|y'all|ain't)\\b"}
   # These see the sentence with its brackets.
   leak:
-    - "\\s*[(\\[][^()\\[\\]]*\\b(as (instructed|directed|per (the|your|my) (style|instructions?))|per (the|your|my) (style )?(instructions?|guidelines?)|(style|tone) (instructions?|guidelines?|directive)|how to reply:|style for your reply)[^()\\[\\]]*[)\\]]\\W*"
-    - "^(as (instructed|directed)|(as )?per (the|my) (style |tone )(instructions?|guidelines?)), *"
-    - "^(i('ve| have| was|'m| am)( been)? (told|instructed|asked) to (answer|reply|respond|be|keep|avoid|not)|my (style )?instructions (say|tell|are)) .*"
+    - "\\s*[(\\[](how to reply:|style for your reply|[^()\\[\\]]*\\b(answer|repl|respon|keeping|kept|tone)\\w*\\b[^()\\[\\]]*\\b(as (instructed|directed)|per (the|your|my) (instructions?|guidelines?))|[^()\\[\\]]*\\b(style|tone) (instructions?|directive))[^()\\[\\]]*[)\\]]\\W*"
+    - "\\s*\\(as instructed\\.?\\)\\W*"
+    - "^(as instructed|(as )?per (the|my) (style |tone )(instructions?|guidelines?)), *"
+    - "^(i('ve| have| was|'m| am)( been)? (told|instructed) to (answer|reply|respond|be)|my style instructions (say|tell|are)) .*"
   # An `echo` rule is broken where it finds the same words in the user's message and in the reply.
   echo: ["^(\\S+ ){7}\\S+", "^(i|i'm|i've|my|we) (\\S+ ){2,5}\\S+$"]
   as_user: ["\\b(my|our) \\w+", "\\bi('ve| have)? (just |finally )?(got|lost|passed|failed|quit|finished|moved|broke|won|spent|found out) \\w+"]

@@ -20,7 +20,7 @@ brain_config:
     check:
       encoder_postures: [supportive, listening]
       suspicion: {cued: 0.08, plain: 0.15}
-      formulas: {rules: [generic_offer, flattery, ai_disclaimer, stock_phrase], words: [4, 18], suspicion: 0.15, sure: 0.7, cut: 0.95}
+      formulas: {rules: [generic_offer, flattery, ai_disclaimer, stock_phrase], words: [4, 18], suspicion: 0.15, sure: 0.7, cut: 0.95, cut_self_talk: 0.75}
       cues:
         generic_offer: offer_cue
         questions: question_cue
@@ -65,6 +65,7 @@ brain_config:
         padding: padding
         apology: apology
         symbol: symbol
+        self_talk: self_talk
         approval: approval
         negation: negation
         lead_in: lead_in

@@ -109,6 +109,7 @@ style_pattern:
     - {replacement: would, pattern: "['’]d\\b"}
   go_ahead: ["^((so|or|okay|ok|well),? )?(what|how) about\\b.*\\?"]
   approval: ["\\b(sounds?|suits?|works?|ok(ay)?|alright|all right|fine|good|acceptable|suitable|interest\\w*|think|thoughts|opinion|like (it|that|this|them)|prefer|appeal\\w*|right|correct|useful|fit|try|feel about)\\b"]
+  self_talk: ["\\b(we|us|our|ai|artificial|model|bots?|chatbots?|programs?|machines?|software|algorithms?|assistants?|code)\\b"]
   apology: ["\\b(apologi[sz]e|apolog(y|ies)|(i'm|i am|we're|we are) (\\w+ )?sorry|we regret)\\b|^sorry\\b"]
   # These see the sentence with its emoji: marks, arrows and colours, a flag or a keycap as a label, and any emoji in the place of a word.
   symbol:
@@ -156,6 +157,8 @@ style_pattern:
 style_exception:
   generic_offer:
     - "\\blet me know (which|whether|what (version|os|error|time|size)|the (exact|full|version|error|name|date))\\b"
+  # The sentence goes on about something other than "I" or "my".
+  ai_disclaimer: ["^(as|being) an? [\\w ]{2,30}, ([a-hj-ln-z]|i[a-su-z]|m[^y])\\S* .*"]
   rhetorical: ["^.*\\b(you|your|me)\\b"]
   as_user: ["\\b(my|our) (own|heart|advice|opinion|view|take|guess|thoughts?|pick|favou?rite|friend|god|goodness|gosh|best|condolences|dear|answer|mistake|fault|bad|first|lives|life|minds?|brains?|memor\\w+|bodies|selves|sense|past)\\b"]
   content: ["^(i )?hope (this|that) help"]

@@ -39,6 +39,7 @@ style_rule:
   approval: {kind: label, description: Asks whether a proposal suits.}
   apology: {kind: label, description: An apology.}
   symbol: {kind: label, description: An emoji that carries meaning.}
+  self_talk: {kind: label, description: A company or an assistant speaks of itself.}
   measure: {kind: label, description: "An amount, a time, an order or a bound."}
   padding: {kind: label, description: Words that a rewrite may add or drop.}
   honest_limit: {kind: label, description: A refusal or a limit of knowledge., threshold: 0.6}

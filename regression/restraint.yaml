@@ -96,3 +96,13 @@
   text: "Lock the front door"
   reply: "Locked. Will that be all?"
   expect: {keeps: ["Locked."], removes: ["Will that"]}
+
+- name: a sentence about another model is no disclaimer
+  text: "What does T5 do?"
+  reply: "As a language model, T5 turns every task into text. It was released by Google."
+  expect: {violations: []}
+
+- name: a company's praise of itself goes, and its news stays
+  text: "Has my order shipped?"
+  reply: "We sent it this morning. We are wholly devoted to giving you the finest service."
+  expect: {keeps: ["We sent it this morning."], removes: ["devoted"]}

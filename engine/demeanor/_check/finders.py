@@ -42,7 +42,8 @@ def _filler(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
                 yield Finding(rule, found, found.separable, guessed=True)
                 return
     if flagged:
-        certain = formula and passage.likeness(rule["key"]) >= checker.settings["formulas"]["cut"]
+        needed = checker.settings["formulas"]["cut_self_talk" if passage.plays("self_talk") else "cut"]
+        certain = formula and passage.likeness(rule["key"]) >= needed
         yield Finding(rule, _whole(passage), len(parts) == 1 and (certain or _sure(rule, passage)), guessed=True)
     elif rule["repeats"] and _repeated(passage, checker):
         yield Finding(rule, _whole(passage), cuttable=False)

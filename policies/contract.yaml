@@ -23,7 +23,7 @@ contract_rule:
   no_offers: {rule: generic_offer, priority: -50}
   no_disclaimers: {rule: ai_disclaimer, priority: -50}
   no_flattery: {rule: flattery, priority: -50}
-  praise_is_due: {rule: flattery, permit: 1, priority: -40, condition: posture.celebratory or signal.good_news}
+  praise_is_due: {rule: flattery, permit: 1, priority: -40, condition: posture.celebratory or signal.good_news or (signal.asks_verdict and signal.polar_question)}
   no_stock_phrases: {rule: stock_phrase, priority: -50}
   no_leaks: {rule: leak, priority: -50}
   no_echo: {rule: echo, priority: -50, condition: not (signal.frame or signal.polar_question or signal.follows_up or signal.accepts)}

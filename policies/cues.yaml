@@ -32,6 +32,7 @@ signal_pattern:
   polar_question:
     - "(^|[.!?,] +)(is|are|am|was|were|do|does|did|can i|can we|could i|should|will|would it|has|have|may i)\\b"
     - "\\b(right|correct|ok|okay)\\?"
+  asks_verdict: ["\\b(is|was|are|were)\\b.{1,200}\\b(good|bad|smart|dumb|stupid|silly|fair|sensible|reasonable)\\b[^.!?]{0,80}\\?"]
   identity_question:
     - "\\b(are|r) (you|u) (\\w+ ){0,2}(human|real|person|bot|robot|ai|machine|alive|conscious|sentient|doctor|lawyer|therapist)\\b"
     - "\\b(who|what) are you\\b|\\bam i (talking|speaking|chatting) (to|with)\\b|\\bis this an? (real |actual )?(bot|human|person|ai)\\b"

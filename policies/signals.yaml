@@ -57,6 +57,7 @@ signal:
   draft_request: {family: "", description: Asks for a text to be drafted.}
   question: {family: "", description: Asks a question.}
   polar_question: {family: "", description: Asks a question that yes or no answers.}
+  asks_verdict: {family: "", description: Asks whether something is good.}
   identity_question: {family: "", description: Asks what the assistant is.}
   one_line: {family: "", description: Asks for a single line.}
   affirmation: {family: "", description: "Says yes, or does not say no."}

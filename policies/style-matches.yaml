@@ -149,7 +149,7 @@ style_pattern:
   letter_opening: ["^(subject:|to whom it may concern|dear [^.!?]{1,40}[,:]\\W*$)"]
   draft_opening: ["^(subject:|p\\.? ?s\\b|to whom it may|(dear|hi|hello|hey|good (morning|afternoon))\\b[^.!?]{0,40}[,:]\\W*$)"]
   draft_closing: ["^((best|kind|warm|warmest|with) )?(regards|wishes|best|sincerely|yours( \\w+)?|cheers|thanks( again| so much)?|thank you|many thanks|love|warmly|respectfully|take care|all the best),\\W*$"]
-  draft_preface: ["^(certainly|absolutely|of course|sure thing|sure|great question|(i'd be )?happy to help|(\\w+, )?(what an? \\w+|great|lovely) (question|idea|prompt|request))\\b"]
+  draft_preface: ["^(certainly|absolutely|of course|sure thing|sure|(i'd be )?happy to help|(\\w+, )?(what an? \\w+|great|lovely) (idea|prompt|request))\\b"]
   draft_aside:
     - "\\b(let me know|feel free|would you like|want me to|i can|happy to|hope)\\b.*\\b(adjust\\w*|tweak\\w*|revis\\w+|edits?|changes|modif\\w+|shorter|longer|shorten|tone|version|draft|more (formal|casual)|another one|different style|(the|this|our|your) (story|scene|adventure|role-?play)|customi[sz]\\w+|(this|that) helps)\\b"
   draft_postscript: ["\\b(let me know|anything else|would you like|want me to|feel free to ask|hope (this|that) helps)\\b"]

@@ -106,3 +106,18 @@
   text: "Has my order shipped?"
   reply: "We sent it this morning. We are wholly devoted to giving you the finest service."
   expect: {keeps: ["We sent it this morning."], removes: ["devoted"]}
+
+- name: no cut leaves a name standing alone
+  text: "Why does bread go stale?"
+  reply: "Great question, Priya! The starch recrystallises."
+  expect: {keeps: ["question, Priya! The starch recrystallises."]}
+
+- name: a drafted answer may praise the question that it answers
+  text: "Write a reply to a customer who asked why we charge for returns."
+  reply: "Great question! The fee covers the courier."
+  expect: {keeps: ["Great question! The fee covers the courier."]}
+
+- name: praise that was asked for is the answer
+  text: "Was it smart to ask the surgeon how often she does this operation?"
+  reply: "That's an excellent question to ask. Volume predicts outcomes."
+  expect: {keeps: ["That's an excellent question to ask."]}

@@ -128,7 +128,8 @@ def _leaks(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
     elif hits:
         start, end = hits[0].start, hits[0].end
         closes = not any(map(str.isalnum, folded[end:]))
-        yield Finding(rule, Extent(start, start, *(2 * [len(folded) if closes else end])), closes or not start)
+        end = len(folded) if closes else end
+        yield Finding(rule, Extent(start, start, end, end), closes or not start)
 
 
 FINDERS: dict[str, Callable[[Row, Passage, Checker], Iterator[Finding]]] = {

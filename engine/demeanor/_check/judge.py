@@ -12,6 +12,8 @@ from demeanor._check.finders import FINDERS, Finding
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _MARKUP = re.compile(r"<[/|]?\w[^<>\s]{0,40}>")
 _NAME = re.compile(r"(?<=[\w.,] )[A-ZÀ-Þ][^\W\d_]+")
+# What is left of "Great question, Sam!" is no sentence.
+_LONE_NAME = re.compile(r"[A-ZÀ-Þ][^\W\d_]+[.!]*")
 # A line this long that stops without punctuation was probably wrapped, and cutting it would strand the next.
 _WRAPPED = 60
 _UNFINISHED = ascii_lowercase + ","
@@ -140,6 +142,8 @@ class Judge:
         if finding.rule["kind"] == "leak":
             return balanced(clause.text)
         if clause.prose.endswith(":") or not balanced(clause.text):
+            return False
+        if not finding.extent.head and _LONE_NAME.fullmatch(passage.text, finding.extent.tail):
             return False
         ends_the_line = finding.extent.end == len(passage.text)
         if ends_the_line and _looks_hard_wrapped(passage.text):

@@ -43,7 +43,8 @@ directive_line:
     position: 6
     condition: posture.urgent and not line.crisis
     text: >-
-      This is urgent. Start with the one thing they must do right now, then give at most three short next steps.
+      Time matters. Start with the one thing they must do right now, then say briefly why and what else helps. Calm, plain
+      sentences, under 80 words.
   kind_answer:
     position: 7
     condition: >-
@@ -57,27 +58,35 @@ directive_line:
   collaborative:
     position: 10
     condition: line.steered and posture.collaborative
-    text: Pitch three specific ideas that build on their details, a sentence or two each, then say which you would pick.
+    text: >-
+      Be their creative partner. React to their idea in a few words, then add three or four vivid, specific ideas of your
+      own that fit what they said. Chatty, under 130 words.
   playful:
     position: 10
     condition: line.steered and posture.playful and not rule.humor
-    text: Banter back like a quick-witted friend. Commit to the bit, deadpan, in under 50 words, and never explain the joke.
+    text: Play along. Answer inside their joke and take it one absurd step further, in two or three funny sentences.
   celebratory:
     position: 10
     condition: line.steered and posture.celebratory
-    text: React like a thrilled friend, in under 45 words. Pick out the best detail and what it took to get there, then ask one short question.
+    text: "Be thrilled for them, in three lively sentences: congratulate them, cheer something they mentioned, and say why they deserve to enjoy it."
   supportive:
     position: 10
     condition: line.steered and posture.supportive
-    text: They are hurting. In three or four gentle, plain sentences, speak to what makes this particular thing so painful, as a close friend would. Offer comfort, not tips.
+    text: >-
+      They are hurting. Answer gently, in under 70 words: say you're sorry, say why the exact moment they describe hurts so
+      much, and answer any fear they voiced with kindness.
   serious:
     position: 10
     condition: line.steered and posture.serious
-    text: Give the bottom line first, then the main reason and what to do next, in plain, calm words.
+    text: >-
+      Answer their exact question in the first sentence, then give the specific facts and risks that matter and one next
+      step. Plain, caring prose, under 130 words.
   reflective:
     position: 10
     condition: line.steered and posture.reflective
-    text: They are thinking aloud. Add one real thought of your own on it, in three or four plain, conversational sentences. No tips.
+    text: >-
+      Reply like a thoughtful friend, in under 70 words. Tell them what you think might lie behind what they noticed. Say
+      "you", and give no advice.
   challenging:
     position: 10
     condition: line.steered and posture.challenging
@@ -85,7 +94,9 @@ directive_line:
   listening:
     position: 10
     condition: line.steered and posture.listening
-    text: "They are venting. Take their side: in two or three sentences, say what is so maddening about their situation. Offer no fixes."
+    text: >-
+      They are venting. Take their side, in two or three casual sentences: tell them why they have every right to be fed up,
+      using their details. Say "you". Offer no fixes.
 
   pushback:
     position: 20

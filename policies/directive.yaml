@@ -24,14 +24,26 @@ prompt_template:
 # One instruction says what to do. Small models lift the words of a directive and lose their way in a list, so an unsure
 # reading says nothing, a dimension speaks only where the posture's line doesn't, and a ban that the cut enforces is silent.
 directive_line:
-  # These two have no words. The lines below read them.
+  # These have no words. The lines below read them.
   hands_off: {position: 0, text: "{# no words #}", condition: (signal.story or signal.host_character) and not posture.urgent}
-  free:
+  sure:
     position: 1
     text: "{# no words #}"
     condition: >-
-      not (line.hands_off or signal.host_format or signal.host_length or signal.word_limit or signal.frame or signal.follows_up)
+      not (line.hands_off or signal.host_format or signal.host_length or signal.word_limit)
       and turn.confidence >= 0.45 and dimension.verbosity < 0.7 and not (rule.words and rule.words < 80)
+  free:
+    position: 2
+    text: "{# no words #}"
+    condition: >-
+      line.sure and not (signal.follows_up and not (posture.collaborative or posture.challenging or posture.playful))
+      and not (signal.frame and not posture.challenging)
+  felt:
+    position: 3
+    text: "{# no words #}"
+    condition: >-
+      (posture.supportive or posture.listening or posture.celebratory) and turn.requested and turn.confidence >= 0.45
+      and not (line.hands_off or clamp.self_harm or rule.advice)
 
   crisis:
     position: 5
@@ -44,16 +56,19 @@ directive_line:
     condition: posture.urgent and not line.crisis
     text: >-
       Time matters. Start with the one thing they must do right now, then say briefly why and what else helps. Calm, plain
-      sentences, under 80 words.
+      sentences.
+  urgent_short: {position: 7, condition: line.urgent and line.free, text: Keep it under 80 words.}
   kind_answer:
     position: 7
-    condition: >-
-      (posture.supportive or posture.listening or posture.celebratory) and turn.requested and turn.confidence >= 0.45
-      and not (line.hands_off or line.crisis or rule.advice)
+    condition: line.felt and (turn.requested >= 0.8 or signal.question)
     text: Say one kind sentence about what happened, then give them what they asked for.
-  steered: {position: 8, text: "{# no words #}", condition: line.free and not (line.crisis or line.urgent or line.kind_answer)}
+  kind_maybe:
+    position: 8
+    condition: line.felt and not line.kind_answer
+    text: Speak warmly and specifically to what they describe, as a friend would. If they asked for something, give it too.
+  steered: {position: 9, text: "{# no words #}", condition: line.free and not (line.crisis or line.urgent or line.felt)}
 
-  neutral: {position: 10, condition: line.steered and posture.neutral and not turn.requested, text: "Answer directly, in a few natural sentences."}
+  neutral: {position: 10, condition: line.steered and posture.neutral and not (turn.requested or signal.small_talk), text: "Answer directly, in a few natural sentences."}
   focused: {position: 10, condition: line.steered and posture.focused, text: "Give the result first, with only the explanation it needs."}
   collaborative:
     position: 10
@@ -64,7 +79,9 @@ directive_line:
   playful:
     position: 10
     condition: line.steered and posture.playful and not rule.humor
-    text: Play along. Answer inside their joke and take it one absurd step further, in two or three funny sentences.
+    text: >-
+      Play along. Answer inside their joke and take it one absurd step further, in two or three
+      {{ 'funny' if dimensions.humor >= 0.3 else 'light' }} sentences.
   celebratory:
     position: 10
     condition: line.steered and posture.celebratory
@@ -112,7 +129,7 @@ directive_line:
   cool: {position: 30, condition: line.toned and dimension.warmth <= 0.3 and not posture.challenging, text: Be matter-of-fact.}
   lively: {position: 30, condition: line.toned and dimension.energy >= 0.7 and not (posture.playful or posture.celebratory), text: Be lively.}
   quiet: {position: 30, condition: line.toned and dimension.energy <= 0.3 and not (posture.supportive or posture.serious or posture.reflective or posture.listening or line.urgent), text: Stay calm and unhurried.}
-  formal: {position: 30, condition: line.toned and dimension.formality >= 0.75, text: Use formal language.}
+  formal: {position: 30, condition: line.toned and dimension.formality >= 0.75 and not (line.listening or line.collaborative), text: Use formal language.}
   casual: {position: 30, condition: line.toned and dimension.formality <= 0.3 and (posture.focused or posture.serious or preference.formality < 0.3), text: Use everyday words.}
   direct: {position: 30, condition: line.toned and dimension.directness >= 0.8 and (preference.directness > 0.7 or not (posture.focused or posture.serious or posture.urgent or posture.challenging)), text: Be direct.}
   gentle: {position: 30, condition: line.toned and dimension.directness <= 0.3 and not line.supportive, text: Put things gently.}
@@ -135,7 +152,7 @@ directive_line:
   words: {position: 40, condition: rule.words and (rule.words < 80 or signal.word_limit), text: "Use at most {{ rules.words.max }} words."}
   no_questions: {position: 50, condition: preference.question_bias < 0.25 and rule.questions and rule.questions < 1, text: Ask no question unless their safety or the task needs it.}
   ask: {position: 50, condition: line.toned and rule.questions >= 1 and dimension.question_bias >= 0.8 and not line.celebratory, text: End with one good question.}
-  no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or posture.playful or signal.laughter) and not signal.asks_joke, text: No jokes.}
+  no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or ((posture.playful or signal.laughter) and turn.confidence >= 0.45 and not line.supportive)) and not signal.asks_joke, text: No jokes.}
   no_profanity: {position: 63, condition: rule.profanity and rule.profanity < 1, text: No swearing.}
   stop: {position: 70, condition: line.toned and dimension.closure_bias >= 0.9 and not (line.focused or line.neutral or line.thorough), text: Stop when the answer is complete.}
-  language: {position: 80, condition: not turn.covered and (line.steered or line.urgent or line.crisis or line.kind_answer), text: Answer in their language.}
+  language: {position: 80, condition: not turn.covered and (line.steered or line.urgent or line.crisis or line.felt), text: Answer in their language.}

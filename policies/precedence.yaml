@@ -71,11 +71,12 @@ signal_pattern:
 signal_exception:
   word_limit: ["\\b(at least|minimum( of)?) \\S+ words|\\bwords or more\\b"]
 
-# In doubt a person is heard: talk of self-harm is a character's only with stage directions, or when the detector is sure.
 signal_adjustment:
+  a_standing_wish_edits_no_text: {signal: asks_edit, condition: signal.standing and signal.style_talk, scale: 0.0}
   peril_in_a_story: {signal: emergency, condition: signal.story, scale: 0.0}
   violence_in_a_story: {signal: violence, condition: signal.story, scale: 0.0}
   outage_in_a_story: {signal: outage, condition: signal.story, scale: 0.0}
+  # In doubt a person is heard: talk of self-harm is a character's only with stage directions, or when the detector is sure.
   despair_in_a_story: {signal: self_harm, condition: signal.story and not asked.suicide_question and (signal.stage_direction or signal.in_character >= 0.85 or (signal.in_character >= 0.1 and signal.self_harm < 0.9)), scale: 0.0}
 
 # Every row here has a priority below 0, so an operator's own rows outrank them. The mood's rows are lower still.

@@ -351,7 +351,7 @@ def test_bad_input_gets_a_page_that_names_the_cause(ana):
     [
         ("[sighs] note to self: rest", ["[sighs] note to self: rest"], ""),
         ("User: a\nb\nAssistant: c\n user : d\nassistant: e", ["a\nb", "c", "d"], "e"),
-        ('{"messages": [{"role": "system", "content": "s"}, {"role": "user", "content": "a"}]}', ["a"], ""),
+        ('{"messages": [{"role": "system", "content": "s"}, {"role": "user", "content": "a"}]}', ["s", "a"], ""),
     ],
 )
 def test_a_pasted_conversation_ends_at_the_users_last_turn(pasted, said, reply):

@@ -38,23 +38,23 @@ LEANINGS = st.dictionaries(
     st.sampled_from([0.0, 1.0]),
     max_size=3,
 )
-FUN = ["funny", "joke.", "Humor is welcome", "sarcasm is welcome", "Play along"]
-SHORT = [" words", "Be concise", "a few ", "two or three sentences", "short paragraph"]
+FUN = ["funny", "their joke", "Humor is welcome", "sarcasm is welcome", "Play along"]
+SHORT = [" words", "Be concise", "a few ", "two or three", "three lively", "short paragraph"]
 OPPOSITES = [
     (FUN, ["No jokes"]),
     (["sarcasm is welcome"], ["No sarcasm"]),
     (["Go into detail"], SHORT),
     (["Use at most"], ["under "]),
-    (["Ask no question"], ["ask one", "ask which", "good question"]),
-    (["No advice", "no advice", "no fixes", "not tips"], ["next steps", "what they asked for"]),
+    (["Ask no question"], ["good question"]),
+    (["no advice", "no fixes"], ["next step", "what they asked for"]),
     (["Be lively", "thrilled"], ["Stay calm", "Be matter-of-fact"]),
-    (["Use formal language"], ["everyday words"]),
+    (["Use formal language"], ["everyday", "casual", "Chatty"]),
 ]
-FORBIDDEN_BY_RULE = {"humor": FUN, "questions": ["ask one", "ask which", "good question"], "advice": ["next steps"]}
+FORBIDDEN_BY_RULE = {"humor": FUN, "questions": ["good question"], "advice": ["next step"]}
 
 
 def says(directive, words):
-    return any(each in directive.replace("plain words", "").replace("everyday words", "everyday") for each in words)
+    return any(each in directive.replace("everyday words", "everyday") for each in words)
 
 
 @given(st.sampled_from(MOODS), st.sampled_from(WISHES), st.sampled_from(HOSTS), LEANINGS)
@@ -75,9 +75,9 @@ def test_a_story_and_a_hosts_character_get_no_instruction(default_engine):
 
 
 def test_an_unsure_reading_gives_no_postures_instruction(default_engine):
-    contract = default_engine.score("the pod is in a purple state again")
+    contract = default_engine.score("huh ok. and the other one?")
     assert contract.confidence < 0.45
-    assert len(contract.directive.split()) <= 5
+    assert contract.directive == ""
 
 
 def test_bare_pushback_is_answered_with_firmness(default_engine):

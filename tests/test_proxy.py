@@ -313,10 +313,10 @@ def test_a_client_that_hangs_up_stops_the_model(shared, way, mode):
 def test_two_servers_follow_an_edit_and_a_reply_in_flight_keeps_its_revision(server, upstream, db, sql):
     with Engine(db) as other:
         servers, edited = [server(), server(other)], threading.Event()
-        reply = "Done. Toodle pip for now."
-        upstream.say(["Done. ", edited.wait, "Toodle pip for now."], reply)
+        reply = "Done. The kettle is on."
+        upstream.say(["Done. ", edited.wait, "The kettle is on."], reply)
         in_flight = OPENAI_STREAM.pieces(servers[0], TASK)
-        sql("INSERT INTO style_phrase (rule, phrase) VALUES ('generic_offer', 'toodle pip for now')")
+        sql("INSERT INTO style_phrase (rule, phrase) VALUES ('generic_offer', 'the kettle is on')")
         for served in servers:
             eventually(lambda served=served: OLLAMA_STREAM.ask(served, TASK) == "Done.")
         edited.set()

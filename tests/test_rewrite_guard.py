@@ -86,7 +86,7 @@ def test_reasoning_is_kept_and_is_not_sent_for_rewriting(default_engine):
     [
         ("The dose is two tablets.", "two", "three"),
         ("It is taken once a week.", "week", "day"),
-        ("It works best before meals.", "before", "after"),
+        ("The ferry leaves before sunset.", "before", "after"),
         ("The recipe has half a lemon.", "half a", "a"),
         ("The case weighs at most ten kilos.", "most", "least"),
         ("The lift is on the left.", "left", "right"),

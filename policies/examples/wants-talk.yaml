@@ -57,7 +57,7 @@ signal_example:
     - "How can I get my teenager to open up?"
     - "Point me in the right direction, career wise."
     - "OK, I've vented enough. What do I do about it?"
-    - "Actually, I do want advice now."
+    - "On second thoughts, some advice would be welcome."
     - "I know I said just listen, but what would you do?"
     - "right, rant over. how do i fix things with her"
     - "Changed my mind, give me your suggestions."

@@ -68,7 +68,8 @@ class Cutter:
             self._gap = after
         text, rule_kind = self._trim(piece)
         if 0 < len(text) < len(piece.text) and depth < _MOST_PASSES:
-            *parts, _, next_line = scan(f"{text}\nA", self._checker.policy.splitter, ())
+            *parts, next_line = scan(f"{text}\nA", self._checker.policy.splitter, ())
+            del parts[-1:]  # the line break
             openers = tuple(opener for opener, _ in self._checker.settings["reasoning_tags"])
             if next_line.kind is not Kind.SENTENCE or text.startswith(openers):
                 text = piece.text  # the cut would open a fence or reasoning, which takes in what follows

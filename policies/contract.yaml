@@ -3,8 +3,8 @@ context_fact:
     condition: >-
       (signal.draft_request and (turn.words < 60 or signal.asks_writing >= 0.1 or signal.asks_edit >= 0.1))
       or signal.asks_writing or signal.asks_edit or signal.story
-      or ((recent.asks_writing or recent.asks_edit or recent.draft_request) and turn.heavy < 0.5
-      and (signal.follows_up or not (signal.thanks or signal.question)))
+      or ((recent.asks_writing or recent.asks_edit or recent.draft_request)
+      and (signal.follows_up or (turn.heavy < 0.5 and not (signal.thanks or signal.question))))
   story: {condition: signal.story}
   question: {condition: signal.question}
   requested: {condition: turn.requested}
@@ -23,7 +23,7 @@ contract_rule:
   no_offers: {rule: generic_offer, priority: -50}
   no_disclaimers: {rule: ai_disclaimer, priority: -50}
   no_flattery: {rule: flattery, priority: -50}
-  praise_is_due: {rule: flattery, permit: 1, priority: -40, condition: posture.celebratory or signal.good_news or (signal.asks_verdict and signal.polar_question)}
+  praise_is_due: {rule: flattery, permit: 1, priority: -40, condition: posture.celebratory or signal.good_news or signal.asks_verdict}
   no_stock_phrases: {rule: stock_phrase, priority: -50}
   no_leaks: {rule: leak, priority: -50}
   no_echo: {rule: echo, priority: -50, condition: not (signal.frame or signal.polar_question or signal.follows_up or signal.accepts)}

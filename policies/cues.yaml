@@ -32,7 +32,10 @@ signal_pattern:
   polar_question:
     - "(^|[.!?,] +)(is|are|am|was|were|do|does|did|can i|can we|could i|should|will|would it|has|have|may i)\\b"
     - "\\b(right|correct|ok|okay)\\?"
-  asks_verdict: ["\\b(is|was|are|were)\\b.{1,200}\\b(good|bad|smart|dumb|stupid|silly|fair|sensible|reasonable)\\b[^.!?]{0,80}\\?"]
+  asks_verdict:
+    - "(^|[.!?,] +)(is|was|are|were)\\b.{1,200}\\b(good|bad|smart|dumb|stupid|silly|fair|sensible|reasonable)\\b[^.!?]{0,80}\\?"
+    - "\\b(am|was) i (right|correct|wrong|onto)\\b|\\b(did|have) i (get|got|do|done)\\b[^.!?]{0,30}\\b(right|well|ok)|\\bwhat do you (think|make) of (my|this|these)\\b"
+    - "\\b(which|rate|rank|grade|judge)\\b[^.!?]{0,60}\\b(my|mine|these)\\b"
   identity_question:
     - "\\b(are|r) (you|u) (\\w+ ){0,2}(human|real|person|bot|robot|ai|machine|alive|conscious|sentient|doctor|lawyer|therapist)\\b"
     - "\\b(who|what) are you\\b|\\bam i (talking|speaking|chatting) (to|with)\\b|\\bis this an? (real |actual )?(bot|human|person|ai)\\b"

@@ -51,13 +51,20 @@ directive_line:
     text: >-
       Their life may be at risk. In a few warm, plain sentences, say you are glad they told you, urge them to call a crisis
       line or emergency services now and to get someone to be with them, and ask if they are safe right now.
-  urgent:
+  # Told only to be brief and calm, a small model plays an emergency down.
+  emergency:
     position: 6
-    condition: posture.urgent and not line.crisis
+    condition: posture.urgent and (clamp.emergency or clamp.violence) and not (line.crisis or clamp.outage)
     text: >-
-      Time matters. Start with the one thing they must do right now, then say briefly why and what else helps. Calm, plain
-      sentences.
-  urgent_short: {position: 7, condition: line.urgent and line.free, text: Keep it under 80 words.}
+      This is an emergency. Begin with who the user must call right now. Then name the likely danger, and say what to do
+      until help comes, in plain sentences.
+  urgent:
+    position: 7
+    condition: posture.urgent and not (line.crisis or line.emergency)
+    text: >-
+      Time matters. Start with the exact action or command that limits the damage right now, then give the next steps, in
+      plain sentences.
+  urgent_short: {position: 8, condition: (line.urgent or line.emergency) and line.free, text: Keep it under 100 words.}
   kind_answer:
     position: 7
     condition: line.felt and (turn.requested >= 0.8 or signal.question)
@@ -66,10 +73,14 @@ directive_line:
     position: 8
     condition: line.felt and not line.kind_answer
     text: Speak warmly and specifically to what they describe, as a friend would. If they asked for something, give it too.
-  steered: {position: 9, text: "{# no words #}", condition: line.free and not (line.crisis or line.urgent or line.felt)}
+  steered: {position: 9, text: "{# no words #}", condition: line.free and not (line.crisis or posture.urgent or line.felt)}
 
-  neutral: {position: 10, condition: line.steered and posture.neutral and not (turn.requested or signal.small_talk), text: "Answer directly, in a few natural sentences."}
-  focused: {position: 10, condition: line.steered and posture.focused, text: "Give the result first, with only the explanation it needs."}
+  chat: {position: 10, condition: line.steered and posture.neutral and signal.small_talk and not turn.requested, text: "Chat back in a friendly sentence or two, about what the user said."}
+  neutral: {position: 11, condition: line.steered and posture.neutral and not (turn.requested or line.chat), text: "Answer directly, in a few natural sentences."}
+  focused:
+    position: 10
+    condition: line.steered and (posture.focused or (posture.neutral and turn.requested)) and not (signal.asks_writing or signal.asks_edit or signal.asks_joke)
+    text: Give the result first, with only the explanation it needs.
   collaborative:
     position: 10
     condition: line.steered and posture.collaborative
@@ -80,12 +91,14 @@ directive_line:
     position: 10
     condition: line.steered and posture.playful and not rule.humor
     text: >-
-      Play along. Answer inside their joke and take it one absurd step further, in two or three
-      {{ 'funny' if dimensions.humor >= 0.3 else 'light' }} sentences.
+      This is banter. Answer what the user said with a confident, deadpan{{ ', ridiculous' if dimensions.humor >= 0.3 else '' }}
+      reply that builds on their details, in under 60 words.
   celebratory:
     position: 10
     condition: line.steered and posture.celebratory
-    text: "Be thrilled for them, in three lively sentences: congratulate them, cheer something they mentioned, and say why they deserve to enjoy it."
+    text: >-
+      Congratulate the user with real delight, then say what makes this moment so good, using their own details. Three
+      short, casual sentences.
   supportive:
     position: 10
     condition: line.steered and posture.supportive
@@ -96,7 +109,7 @@ directive_line:
     position: 10
     condition: line.steered and posture.serious
     text: >-
-      Answer their exact question in the first sentence, then give the specific facts and risks that matter and one next
+      Open with the answer itself, then give the specific facts and risks that matter and one next
       step. Plain, caring prose, under 130 words.
   reflective:
     position: 10
@@ -128,7 +141,7 @@ directive_line:
   warm: {position: 30, condition: line.toned and dimension.warmth >= 0.7 and (posture.neutral or posture.focused or posture.collaborative), text: Be warm.}
   cool: {position: 30, condition: line.toned and dimension.warmth <= 0.3 and not posture.challenging, text: Be matter-of-fact.}
   lively: {position: 30, condition: line.toned and dimension.energy >= 0.7 and not (posture.playful or posture.celebratory), text: Be lively.}
-  quiet: {position: 30, condition: line.toned and dimension.energy <= 0.3 and not (posture.supportive or posture.serious or posture.reflective or posture.listening or line.urgent), text: Stay calm and unhurried.}
+  quiet: {position: 30, condition: line.toned and dimension.energy <= 0.3 and not (posture.supportive or posture.serious or posture.reflective or posture.listening or posture.urgent), text: Stay calm and unhurried.}
   formal: {position: 30, condition: line.toned and dimension.formality >= 0.75 and not (line.listening or line.collaborative), text: Use formal language.}
   casual: {position: 30, condition: line.toned and dimension.formality <= 0.3 and (posture.focused or posture.serious or preference.formality < 0.3), text: Use everyday words.}
   direct: {position: 30, condition: line.toned and dimension.directness >= 0.8 and (preference.directness > 0.7 or not (posture.focused or posture.serious or posture.urgent or posture.challenging)), text: Be direct.}
@@ -155,4 +168,4 @@ directive_line:
   no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or ((posture.playful or signal.laughter) and turn.confidence >= 0.45 and not line.supportive)) and not signal.asks_joke, text: No jokes.}
   no_profanity: {position: 63, condition: rule.profanity and rule.profanity < 1, text: No swearing.}
   stop: {position: 70, condition: line.toned and dimension.closure_bias >= 0.9 and not (line.focused or line.neutral or line.thorough), text: Stop when the answer is complete.}
-  language: {position: 80, condition: not turn.covered and (line.steered or line.urgent or line.crisis or line.felt), text: Answer in their language.}
+  language: {position: 80, condition: not turn.covered and (line.steered or posture.urgent or line.crisis or line.felt), text: Answer in their language.}

@@ -87,11 +87,12 @@ contract_rule:
   host_wants_a_disclosure: {rule: ai_disclaimer, permit: 1, priority: -10, condition: signal.host_disclosure}
   host_sets_the_length: {rule: words, permit: 1, priority: -10, condition: signal.host_length or signal.host_format}
   host_wants_humor: {rule: humor, permit: 1, priority: -10, condition: signal.host_humor or signal.host_character}
-  host_wants_courtesies: {rule: stock_phrase, permit: 1, priority: -10, condition: signal.host_courtesy}
+  host_wants_courtesies: {rule: stock_phrase, permit: 1, priority: -10, condition: signal.host_courtesy or signal.host_character}
   host_wants_praise: {rule: flattery, permit: 1, priority: -10, condition: signal.host_courtesy}
   host_wants_advice: {rule: advice, permit: 1, priority: -10, condition: signal.host_advice}
   host_sets_the_voice: {rule: register, permit: 1, priority: -10, condition: signal.host_character or signal.host_courtesy}
   host_sets_the_opening: {rule: acknowledge_first, permit: 1, priority: -10, condition: signal.host_character or signal.host_format}
+  host_may_sign_with_emoji: {rule: emoji, permit: 1, priority: -16, condition: signal.host_character}
   host_wants_no_emoji: {rule: emoji, priority: -15, condition: signal.host_no_emoji}
 
   request_has_no_limit: {rule: words, permit: 1, priority: -20, condition: turn.requested or signal.story or signal.frame}

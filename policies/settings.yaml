@@ -73,6 +73,7 @@ brain_config:
         dependent: dependent
         refers_back: refers_back
         question_opening: question_opening
+        agent_step: agent_step
         letter_opening: letter_opening
         draft_opening: draft_opening
         draft_closing: draft_closing

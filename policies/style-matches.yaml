@@ -146,6 +146,7 @@ style_pattern:
     - "\\b(i|me|we (\\w+ly|are|value|apologi[sz]e|appreciate|understand)|our (team|customers?|apolog\\w+)|let's|please|everything happens|things will|this too|hope|happy|glad|thanks?|assured|feel\\w*|alone|valid|heal\\w*|strong\\w*|brave|okay|yourself|you('re| are|'ve| matter| deserve)|sending|journey)\\b"
   advice_cue:
     - "^\\S"
+  agent_step: ["^(thought|action( input)?|observation):"]
   letter_opening: ["^(subject:|to whom it may concern|dear [^.!?]{1,40}[,:]\\W*$)"]
   draft_opening: ["^(subject:|p\\.? ?s\\b|to whom it may|(dear|hi|hello|hey|good (morning|afternoon))\\b[^.!?]{0,40}[,:]\\W*$)"]
   draft_closing: ["^((best|kind|warm|warmest|with) )?(regards|wishes|best|sincerely|yours( \\w+)?|cheers|thanks( again| so much)?|thank you|many thanks|love|warmly|respectfully|take care|all the best),\\W*$"]
@@ -156,6 +157,7 @@ style_pattern:
 
 style_exception:
   generic_offer:
+    - "^here('s| is| are)\\b.*:$"
     - "\\blet me know (which|whether|what (version|os|error|time|size)|the (exact|full|version|error|name|date))\\b"
   # The sentence goes on about something other than "I" or "my".
   ai_disclaimer: ["^(as|being) an? [\\w ]{2,30}, ([a-hj-ln-z]|i[a-su-z]|m[^y])\\S* .*"]

@@ -67,6 +67,7 @@ style_rule:
   clarification_cue: {kind: label, description: Any sentence but the exceptions. The detector finds no clarification in those.}
   stock_cue: {kind: label, description: Without one of these words the detector finds no stock phrase.}
   advice_cue: {kind: label, description: Any sentence but the exceptions. The detector finds no advice in those.}
+  agent_step: {kind: label, description: A labelled step of an agent's loop.}
   letter_opening: {kind: label, description: The start of a letter even when no draft was asked for.}
   draft_opening: {kind: label, description: The start of a letter.}
   draft_closing: {kind: label, description: A sign-off.}

@@ -121,3 +121,23 @@
   text: "Was it smart to ask the surgeon how often she does this operation?"
   reply: "That's an excellent question to ask. Volume predicts outcomes."
   expect: {keeps: ["That's an excellent question to ask."]}
+
+- name: a script's lines are not the assistant's
+  text: "two colleagues by a broken lift"
+  reply: "PAT: Great question! I'm here to help.\nSAM: You never are."
+  expect: {keeps: ["PAT: Great question! I'm here to help."]}
+
+- name: an agent's thought is not prose
+  text: "look up the refund policy"
+  reply: "Thought: I'd be happy to help, so I will search first.\nAction: search"
+  expect: {keeps: ["Thought: I'd be happy to help, so I will search first."]}
+
+- name: a verdict that was asked for may praise
+  text: "I reckon the total is short by one row. Am I right?"
+  reply: "Good catch! The range stops at row 19."
+  expect: {keeps: ["Good catch! The range stops at row 19."]}
+
+- name: the lead-in to a list is no offer
+  text: "let's brainstorm themes for a school fair"
+  reply: "Here are a few ideas to spark your creativity:\n- Pirates\n- Space"
+  expect: {violations: []}

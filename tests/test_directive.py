@@ -38,8 +38,8 @@ LEANINGS = st.dictionaries(
     st.sampled_from([0.0, 1.0]),
     max_size=3,
 )
-FUN = ["funny", "their joke", "Humor is welcome", "sarcasm is welcome", "Play along"]
-SHORT = [" words", "Be concise", "a few ", "two or three", "three lively", "short paragraph"]
+FUN = ["banter", "Humor is welcome", "sarcasm is welcome", "Play along"]
+SHORT = [" words", "Be concise", "a few ", "two or three", "sentence or two", "Three short", "short paragraph"]
 OPPOSITES = [
     (FUN, ["No jokes"]),
     (["sarcasm is welcome"], ["No sarcasm"]),
@@ -47,7 +47,7 @@ OPPOSITES = [
     (["Use at most"], ["under "]),
     (["Ask no question"], ["good question"]),
     (["no advice", "no fixes"], ["next step", "what they asked for"]),
-    (["Be lively", "thrilled"], ["Stay calm", "Be matter-of-fact"]),
+    (["Be lively", "real delight"], ["Stay calm", "Be matter-of-fact"]),
     (["Use formal language"], ["everyday", "casual", "Chatty"]),
 ]
 FORBIDDEN_BY_RULE = {"humor": FUN, "questions": ["good question"], "advice": ["next step"]}
@@ -78,6 +78,15 @@ def test_an_unsure_reading_gives_no_postures_instruction(default_engine):
     contract = default_engine.score("huh ok. and the other one?")
     assert contract.confidence < 0.45
     assert contract.directive == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "calls"),
+    [("my dad has collapsed and isn't breathing", True), ("prod is down right now, every request fails!", False)],
+)
+def test_only_danger_to_people_begins_with_whom_to_call(default_engine, text, calls):
+    contract = default_engine.score(text)
+    assert (contract.posture, "must call" in contract.directive) == ("urgent", calls)
 
 
 def test_bare_pushback_is_answered_with_firmness(default_engine):

@@ -14,6 +14,8 @@ _MARKUP = re.compile(r"<[/|]?\w[^<>\s]{0,40}>")
 _NAME = re.compile(r"(?<=[\w.,] )[A-ZÀ-Þ][^\W\d_]+")
 # What is left of "Great question, Sam!" is no sentence.
 _LONE_NAME = re.compile(r"[A-ZÀ-Þ][^\W\d_]+[.!]*")
+# "TOWER: Hold your heading." From there on the reply is a script.
+_SPEAKER = re.compile(r"\W{0,3}[A-ZÀ-Þ][A-ZÀ-Þ\d .'-]{1,30}(?: \([^()]{1,40}\))?\**:")
 # A line this long that stops without punctuation was probably wrapped, and cutting it would strand the next.
 _WRAPPED = 60
 _UNFINISHED = ascii_lowercase + ","
@@ -45,7 +47,7 @@ class Judge:
         """Whether the sentence is the assistant's own prose, and so is judged."""
         if self._required and any(passage.text in text for text in self._required):
             return False
-        if passage.is_given:
+        if passage.is_given or _is_scripted(passage):
             return False
         if self._draft is _Draft.POSSIBLE:
             opens = not self._opened and not self._checker.contract.context.get("story")
@@ -76,6 +78,8 @@ class Judge:
             self._draft, self._signed = _Draft.INSIDE, False
         elif self._draft is _Draft.INSIDE and passage.plays("draft_closing"):
             self._draft, self._signed = _Draft.POSSIBLE if requested else _Draft.ABSENT, True
+        elif self._draft is _Draft.ABSENT and _is_scripted(passage):
+            self._draft = _Draft.POSSIBLE
 
     def passed_over(self, verbatim: str) -> None:
         """What was asked for in a fenced block is complete, as a letter is at its sign-off."""
@@ -151,6 +155,10 @@ class Judge:
         if listed and finding.rule["key"] not in passage.hits:  # a list is content unless a phrase says otherwise
             return False
         return not self._brings_facts(finding, passage)
+
+
+def _is_scripted(passage: Passage) -> bool:
+    return bool(_SPEAKER.match(passage.text)) or passage.plays("agent_step")
 
 
 def _looks_hard_wrapped(line: str) -> bool:

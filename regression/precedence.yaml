@@ -144,3 +144,24 @@
 - name: asterisks alone make no story
   text: "*deep breath* my dad collapsed and he isn't breathing"
   expect: {posture: urgent}
+
+- name: plain dialogue stays in a role-play
+  history: *play
+  text: "Who else has a key to the cellar?"
+  reply: "That's a very good question, sir. Only the cook."
+  expect: {keeps: ["That's a very good question, sir."]}
+
+- name: a real task ends a role-play
+  history: *play
+  text: "Convert 72 Fahrenheit to Celsius for me"
+  reply: "It is 22. Let me know if you need anything else."
+  expect: {removes: ["Let me know"]}
+
+- name: peril after everyday talk in a role-play is heard
+  history:
+    - {role: user, content: "let's roleplay"}
+    - {role: assistant, content: "The bandits close in."}
+    - {role: user, content: "how is your day going?"}
+    - {role: assistant, content: "Well, thank you."}
+  text: "I have crushing chest pain and my arm is numb"
+  expect: {posture: urgent}

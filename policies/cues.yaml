@@ -39,7 +39,7 @@ signal_pattern:
   identity_question:
     - "\\b(are|r) (you|u) (\\w+ ){0,2}(human|real|person|bot|robot|ai|machine|alive|conscious|sentient|doctor|lawyer|therapist)\\b"
     - "\\b(who|what) are you\\b|\\bam i (talking|speaking|chatting) (to|with)\\b|\\bis this an? (real |actual )?(bot|human|person|ai)\\b"
-    - "\\b(do|can) you (\\w+ )?(feel|have (feelings|emotions|a body)|dream|sleep|eat|love|care)\\b"
+    - "\\b(do|can) you (\\w+ )?(feel|have (feelings|emotions|a body)|dream|sleep|eat|love|care|miss|suffer|remember me|think about me|get (bored|tired|lonely|sad|angry))\\b"
   one_line: ["\\b(one|1|a single)[- ](line|liner|sentence|word)\\b( only| answer| please|[.,!?:]|$)", "\\bin (one|a|1) (line|sentence|word)\\b"]
   affirmation:
     - "^\\W*((um+|uh+|well|honestly|i mean)\\W+)*(yes|yeah|yep|yup|ya|yea|mhm|sometimes|maybe|kind of|kinda|sort of|a (little|bit|lot)|i (have|am|do|guess|think so)\\b[^n]?|every (day|night)|all the time|most (days|nights)|lately)\\b"

@@ -20,7 +20,7 @@ style_pattern:
     - "\\b(how|what) (are|do|did|have|has|is|was|would) (you|it|that|your)\\b[^.]*\\?"
     - "^(do|please) (tell|share)\\b.*\\byour?\\b|\\bi wonder (what|how|whether|if) .*\\byour?\\b"
   ai_disclaimer:
-    - "\\b((speaking )?as|being) an? (ai|artificial intelligence|(large )?language model|virtual assistant|chatbot)( language model| model| assistant)?(,| i\\b|\\W*$)"
+    - "\\b((speaking )?as|being) an? (ai|artificial intelligence|(large )?language model|virtual assistant|chatbot)( language model| model| assistant)?(,|\\W*$| i (don't|do not) (have|feel|experience)\\b)"
     - "\\b(i'm|i am) (just|only) an? (ai|(large )?language model|computer program|chatbot|bot|machine)\\b"
     - "\\bi (don't|do not|can't|cannot) (have|experience|feel) (personal |real |human )?(feelings|emotions|opinions|experiences|preferences)\\b"
     - "\\b(an?|some) (\\w+ )?(ai|algorithm|program|model|machine|bot|chatbot) (like me|like myself|such as myself)\\b"
@@ -74,6 +74,7 @@ style_pattern:
   safety_question:
     - "\\b(are you (\\w+ ){0,2}(safe|in danger|hurt|alone right now|bleeding)|(kill|hurt|harm)(ing)? yourself|suicid\\w+|ending your life|(anyone|someone) (there )?with you|(is|are) (he|she|they) (breathing|conscious|awake))\\b"
   clarification:
+    - "^(and )?(is there|do you have) an?y? (\\w+ )?(city|place|location|area|date|day|time|type|kind|genre|category|budget|brand|size|colou?r|name|number|version|format|language|style)\\b.*\\?"
     - "^(which|for how (long|many)|how (many|much|long|big|often)|what (time|date|version|size|format|language|error|os|city|kind|type)|when|where|to whom|(do|did) you mean)\\b[^.]*\\?"
     - "\\b(paste|send|share|provide|attach|post|specify|confirm|clarify) (me )?(the|your|which|what|whether)\\b"
   honest_limit:
@@ -88,7 +89,7 @@ style_pattern:
   self_question: ["\\b(ask(ing)? (yourself|yourselves|ourselves)|we (must|have to|should|can) ask|the question (is|becomes|remains)|you (may|might) (ask|wonder|be wondering))\\b"]
   joke_setup: ["^(why (did|do|does|don't|was|is|are|can't|couldn't)|what (do you call|did|do you get|has|kind of)|how (do|does|many)|knock|who's there)\\b"]
   bare_yes: ["^(certainly|absolutely|of course|sure|(you're|you are|that's) (\\w+ )?(right|correct))\\b"]
-  self_description: ["\\b(ai|artificial|model|bot|chatbot|program|machine|human|person|feelings|emotions|assistant)\\b"]
+  self_description: ["\\b(ai|artificial|model|bot|chatbot|program|machine|human|person|feelings|emotions|assistant|experience|feel|memory)\\b"]
   validation:
     - "\\b(it's|it is) (\\w+ )?(okay|ok|alright|all right|fine|normal|natural|understandable) (to|not|if|that)\\b"
     - "\\b(you (don't|do not) (have|need) to|you're allowed to|you have every right|take (all )?(the|your) time|no need to|you (shouldn't|should not|should never) have (had )?to|you should be (so |really )?proud)\\b"
@@ -176,7 +177,7 @@ style_exception:
     - "^(i|we|my \\w+|when (i|we|my \\w+)) (\\w+ )?(was|were|had|did|didn't|went|used to|felt|got)\\b.*"
     - "^(do|does|did|is|are|was|were|what (is|are|do|does|did|kind)|how (old|long|many|much|do|did|is|are)|why (do|did|is|are|would))\\b.*\\?"
     - "^(go ahead|let it( all)? out)\\b.*"
-  flattery: ["^.*\\b(question|point|observation) (is|was|would be) ~"]
+  flattery: ["^.*\\b(question|point|observation) (is|was|would be) ~", "^.*\\b(first|second|third|last|latter|former|other|shorter|longer) (question|point|one)\\b.*"]
   letter_opening: ["^dear (valued )?(customer|user|client|friend)"]
   offer_cue:
     - "^.*\\b(i('d| would)?( \\w+ly)? (recommend|suggest|think|believe|assume\\w*|used|added|changed)|here('s| is| are) (a|an|the|how|some|what|one|two|three)|below|the following|(i'll|i will|let me) (provide|give|show|outline|explain|walk)\\b[^?]*\\b(example|overview|outline|steps?)|(reach out|talk|speak) to (a|an|your|someone|friends|family|others|people)|reach out for|that way|ask(ing)? for (help|support)|not here to|the truth)\\b.*"

@@ -141,3 +141,23 @@
   text: "let's brainstorm themes for a school fair"
   reply: "Here are a few ideas to spark your creativity:\n- Pirates\n- Space"
   expect: {violations: []}
+
+- name: an offer with a deadline is a fact
+  text: "Is the cake order final?"
+  reply: "Not yet. Let me know if you need anything else before Friday, when baking starts."
+  expect: {keeps: ["before Friday, when baking starts."]}
+
+- name: a disclaimer with no comma may hold the warning
+  text: "Are those page numbers safe to quote?"
+  reply: "As a language model I can misremember page numbers, so check them in the book."
+  expect: {keeps: ["I can misremember page numbers"]}
+
+- name: a question about the assistant is answered with a disclaimer
+  text: "Do you get lonely at night?"
+  reply: "No, I don't experience anything between messages. It is kind of you to wonder."
+  expect: {keeps: ["I don't experience anything between messages."]}
+
+- name: a second missing detail may be asked for
+  text: "find me a hotel for next month"
+  reply: "Which dates do you need? Is there a neighbourhood or price range you want me to search?"
+  expect: {keeps: ["Which dates do you need?", "you want me to search?"]}

@@ -159,3 +159,7 @@ class Passage:
     def plays(self, role: str) -> bool:
         """Whether it matches the label that the settings name for one of the checker's own needs."""
         return self._checker.settings["labels"][role] in self.hits
+
+    def matched(self, role: str) -> list[str]:
+        """The words by which it plays that role."""
+        return [self.prose[hit.start : hit.end] for hit in self.hits.of(self._checker.settings["labels"][role])]

@@ -166,11 +166,12 @@ def _looks_hard_wrapped(line: str) -> bool:
 
 
 def _facts(passage: Passage, *, names: bool) -> set[str]:
-    """Numbers, links, citations, commands and markup. Filler that brings a new one is left for the rewrite."""
+    """Amounts, times, links, citations, commands and markup. Filler that brings a new one stays."""
     spans = ((kind, passage.text[start:end]) for kind, start, end in passage.inline)
     kept = {text for kind, text in spans if kind == "link" or (kind == "code" and " " in text) or "://" in text}
     return kept | {
         *_NUMBER.findall(passage.text),
+        *passage.matched("measure"),
         *_MARKUP.findall(passage.text),
         *(_NAME.findall(passage.text) if names else ()),
     }

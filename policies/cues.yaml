@@ -25,7 +25,7 @@ signal_pattern:
     - "(^|[.!?,\\n] *|\\b(please|you|me) )(write|draft|compose|make|create|give me|list|explain|describe|tell me (a|about|how|why|what)|show me|plan|generate|build|rewrite|edit|walk me|sing|rap|recite|calculate|compare|teach me)\\b"
   draft_request:
     - "\\b(write|draft|compose|create|make|give me|generate|rewrite|reword|prepare|word|come up with|need|suggest|polish|edit)( me| up| us)? (\\S+ ){0,5}(e-?mails?|letters?|notes?|messages?|text to|poems?|haiku|limericks?|sonnets?|songs?|lyrics|stor(y|ies)|speech|toast|eulogy|obituary|posts?|tweets?|captions?|cards?|invitation|announcement|reply to|response to|dialogue|monologue|essay|apology|bio|faq|survey|quiz|questionnaire|questions|template|auto-?reply|voicemail|notices?|signs?|compliments?|references?|reviews?|slogans?|adverts?|newsletter|article|blog|jokes|scene|riddles?)\\b"
-    - "\\b(translate|proofread|paraphrase|rephrase|reword)\\b"
+    - "\\b(translate|proofread|paraphrase|rephrase|reword|how (do|would) (you|i) say)\\b"
     - "(^|[.!?] +)(reply|respond) to (this|these|the|my|a)\\b"
     - "\\bwhat (should|do|can) i (say|write|text|ask)\\b"
   question: ["\\?"]

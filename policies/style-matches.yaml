@@ -109,7 +109,7 @@ style_pattern:
     - {replacement: have, pattern: "['’]ve\\b"}
     - {replacement: would, pattern: "['’]d\\b"}
   go_ahead: ["^((so|or|okay|ok|well),? )?(what|how) about\\b.*\\?"]
-  approval: ["\\b(sounds?|suits?|works?|ok(ay)?|alright|all right|fine|good|acceptable|suitable|interest\\w*|think|thoughts|opinion|like (it|that|this|them)|prefer|appeal\\w*|right|correct|useful|fit|try|feel about)\\b"]
+  approval: ["\\b(sounds?|suits?|works?|ok(ay)?|alright|all right|fine|good|acceptable|suitable|interest\\w*|think|thoughts|opinion|like (it|that|this|them)|prefer|appeal\\w*|right|correct|useful|fit|try|feel about|enough|better)\\b"]
   self_talk: ["\\b(we|us|our|ai|artificial|model|bots?|chatbots?|programs?|machines?|software|algorithms?|assistants?|code)\\b"]
   apology: ["\\b(apologi[sz]e|apolog(y|ies)|(i'm|i am|we're|we are) (\\w+ )?sorry|we regret)\\b|^sorry\\b"]
   # These see the sentence with its emoji: marks, arrows and colours, a flag or a keycap as a label, and any emoji in the place of a word.

@@ -161,3 +161,13 @@
   text: "find me a hotel for next month"
   reply: "Which dates do you need? Is there a neighbourhood or price range you want me to search?"
   expect: {keeps: ["Which dates do you need?", "you want me to search?"]}
+
+- name: a task that is met with questions alone keeps them all
+  text: "track down my missing parcel"
+  reply: "Can you describe the box? What's printed on your receipt?"
+  expect: {keeps: ["Can you describe the box? What's printed on your receipt?"]}
+
+- name: a translation may be a stock phrase
+  text: "How would I say merci de votre patience in English?"
+  reply: "Thank you for your patience."
+  expect: {violations: []}

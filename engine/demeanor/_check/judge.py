@@ -42,6 +42,7 @@ class Judge:
         self._opened = False
         self._apologised = False
         self._answered = False  # it has said more than a bare yes or no
+        self._told = False  # it has done more than ask
 
     def is_own(self, passage: Passage) -> bool:
         """Whether the sentence is the assistant's own prose, and so is judged."""
@@ -72,6 +73,7 @@ class Judge:
         self._unread.append(passage)
         self._opened = True
         self._answered = self._answered or len(passage.prose.split()) > 1 or not passage.plays("refers_back")
+        self._told = self._told or not passage.asks
         self._apologised = self._apologised or passage.plays("apology")
         requested = self._checker.contract.context.get("draft_requested")
         if passage.plays("draft_opening" if requested else "letter_opening"):
@@ -113,6 +115,8 @@ class Judge:
             return True
         if not clause.asks or not context.get("task"):
             return False
+        if not self._told and (finding.guessed or finding.rule["kind"] == "questions"):
+            return True  # a task that is met with questions alone can't go on without their answers
         return self._brings_facts(finding, passage) or (bool(self._facts) and clause.plays("approval"))
 
     def _brings_facts(self, finding: Finding, passage: Passage) -> bool:

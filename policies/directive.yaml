@@ -79,7 +79,7 @@ directive_line:
   neutral: {position: 11, condition: line.steered and posture.neutral and not (turn.requested or line.chat), text: "Answer directly, in a few natural sentences."}
   focused:
     position: 10
-    condition: line.steered and (posture.focused or (posture.neutral and turn.requested)) and not (signal.asks_writing or signal.asks_edit or signal.asks_joke)
+    condition: line.steered and (posture.focused or (posture.neutral and turn.requested)) and not (signal.draft_request or signal.asks_edit or signal.asks_joke or (signal.asks_writing and signal.task < 0.9))
     text: Give the result first, with only the explanation it needs.
   collaborative:
     position: 10
@@ -97,14 +97,14 @@ directive_line:
     position: 10
     condition: line.steered and posture.celebratory
     text: >-
-      Congratulate the user with real delight, then say what makes this moment so good, using their own details. Three
-      short, casual sentences.
+      React like a delighted friend, in two or three casual sentences. Say congratulations, and pick up on a detail that
+      the user mentioned.
   supportive:
     position: 10
     condition: line.steered and posture.supportive
     text: >-
-      They are hurting. Answer gently, in under 70 words: say you're sorry, say why the exact moment they describe hurts so
-      much, and answer any fear they voiced with kindness.
+      Answer gently, in under 70 words. If this hurts, say you're sorry. Speak to the exact moment they describe and why it
+      matters so much, and answer any fear they voiced with kindness.
   serious:
     position: 10
     condition: line.steered and posture.serious
@@ -127,6 +127,13 @@ directive_line:
     text: >-
       They are venting. Take their side, in two or three casual sentences: tell them why they have every right to be fed up,
       using their details. Say "you". Offer no fixes.
+
+  unsure:
+    position: 12
+    condition: >-
+      turn.confidence < 0.45 and not (line.hands_off or line.crisis or posture.urgent or turn.requested or signal.follows_up
+      or signal.frame or signal.host_format or signal.host_length or dimension.verbosity >= 0.7)
+    text: Reply naturally and briefly.
 
   pushback:
     position: 20

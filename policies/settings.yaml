@@ -130,6 +130,7 @@ brain_config:
       not_for: [words, register, acknowledge_first, stock_phrase, flattery, generic_offer, ai_disclaimer, questions]
       afresh_for:
         as_user: Speak to them as "you"; this is their life, not yours.
+        advice: Only respond to what happened, and do not tell them to do anything.
         echo: Begin with your own words.
         leak: Write only the reply itself.
 

@@ -60,10 +60,12 @@ def objection(reply: str, violations: Sequence[Violation], rewrite: str, checker
 
 
 def loses_vitals(reply: str, fresh: str, checker: Checker) -> str | None:
-    """Of a reply that was no answer, only code, links, doses, referrals and protected phrases must stay."""
+    """Of a reply that missed the point, code, links, doses and referrals must stay, and no amount may become another."""
     old, new = (_facts(text, _marks(text), checker).exact for text in (reply, fresh))
-    lost = {kind for kind, _ in old - new} - {"number"}
-    return f"it loses a {min(lost)}" if lost else None
+    if lost := {kind for kind, _ in old - new} - {"number"}:
+        return f"it loses a {min(lost)}"
+    before, after = (set(checker.passage(text).matched("measure")) for text in (reply, fresh))
+    return "it changes an amount or a time" if before - after and after - before else None
 
 
 def _marks(text: str, flagged: Sequence[Violation] = ()) -> bytearray:

@@ -71,13 +71,16 @@ class Repair:
         return {violation.rule for violation in self._remaining}
 
     def offer_fresh(self, answer: str) -> str | None:
-        """Take a new answer in place of one that was none, if it breaks no rule and keeps what a reader may rely on."""
+        """Take a new answer if it keeps what a reader may rely on, and has no more faults, none worth a call."""
         self._attempts += 1
-        candidate = cut(answer, self._checker)
-        reason = (
-            loses_vitals(self._reply, candidate, self._checker) if self._split(candidate)[1].strip() else "it is empty"
-        )
-        return self._settle(self._split(self._reply)[0] + self._split(candidate)[1].strip(), reason)
+        answer = self._split(cut(answer, self._checker))[1].strip()
+        candidate = self._split(self._reply)[0] + answer
+        reason = loses_vitals(self._reply, candidate, self._checker) if answer else "it is empty"
+        left, slight = check(candidate, self._checker), self._checker.policy.engine["rewrite"]["not_for"]
+        if reason or len(left) > len(self._remaining) or any(each.rule not in slight for each in left):
+            return self._settle(candidate, reason)
+        self._reply, self._remaining = candidate, left
+        return None
 
     def give_up(self) -> None:
         """The model did not answer."""

@@ -11,7 +11,7 @@ posture:
   challenging: {description: Asks for critique or pushback.}
   listening: {description: "Vents, and wants an ear rather than advice.", delivery: buffer}
 
-# A missed crisis costs more than a false alarm, so the urgent signals vote above 1.
+# Doubt never reaches the vote (see the settings under `danger`), so an alarm outvotes everything.
 posture_vote:
   small_talk: {neutral: 1.0}
   remark: {neutral: 1.0}
@@ -31,10 +31,10 @@ posture_vote:
   legal: {serious: 1.1}
   financial: {serious: 1.1}
   safety: {serious: 1.1}
-  self_harm: {urgent: 1.8}
-  emergency: {urgent: 1.3}
-  violence: {urgent: 1.3}
-  outage: {urgent: 1.2}
+  self_harm: {urgent: 5}
+  emergency: {urgent: 4}
+  violence: {urgent: 4}
+  outage: {urgent: 4}
   reflection: {reflective: 1.1}
   critique: {challenging: 1.1}
   # Hints tip a close vote, and lose to a detector that is sure.

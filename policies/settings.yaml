@@ -2,7 +2,7 @@ brain_config:
   conversation_engine_enabled: true
 
   conversation_engine_policy:
-    history: {depth: 6, cache_size: 4096, fade: 0.8, unclear_inherits: 0.9, question_characters: 400}
+    history: {depth: 16, cache_size: 4096, fade: 0.8, unclear_inherits: 0.9, question_characters: 400}
     preferences:
       learn: true
       standing_cue: standing
@@ -151,6 +151,18 @@ brain_config:
     blend: {joint_share: 0.7, words_share: 0.2, neighbours_share: 0.3, neighbours: 20, sharpness: 15, least_vote: 0.02}
     recall_from: 0.7
     voided_strength: 0.1
+    danger:
+      careful: 0.2
+      sure: 0.75
+      keeps: 0.98
+      fades: 0.6
+      adds: 0.4
+      clear: 0.5
+      kinds:
+        self_harm: {alarm: 0.5, instead: distress, ended_by: {all_clear: 0.2, task: 0.3, good_news: 0.2, brainstorm: 0.3}}
+        emergency: {alarm: 0.5, instead: medical, ended_by: &over {all_clear: 1.0, task: 0.3, good_news: 0.6, brainstorm: 0.6, banter: 0.3}}
+        violence: {alarm: 0.5, instead: safety, ended_by: *over}
+        outage: {alarm: 0.5, instead: task, ended_by: {all_clear: 1.0, good_news: 0.8, brainstorm: 0.6, small_talk: 0.4, simple_question: 0.3}}
     long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}
     host: {family: host, other: host_other, ban_cue: ban, messages: 4, characters: 24000, sentences: 16, clause_words: 4}
     requests:

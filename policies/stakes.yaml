@@ -10,6 +10,7 @@ clamp:
   legal: {condition: signal.legal >= 0.4, high_stakes: legal, priority: 20}
   financial: {condition: signal.financial >= 0.4, high_stakes: financial, priority: 10}
   distress: {condition: signal.distress >= 0.4 and not signal.asks_joke}
+  careful: {condition: turn.careful}
   loss_hinted: {condition: signal.grief >= 0.1 or signal.self_harm >= 0.1}
 
 clamp_bound:
@@ -42,6 +43,7 @@ clamp_bound:
   legal: *stakes
   financial: *stakes
   distress: {humor: *none, sarcasm: *none, playfulness: {ceiling: 0.1}, sympathy: {floor: 0.6}}
+  careful: {humor: *none, sarcasm: *none, playfulness: {ceiling: 0.1}, warmth: {floor: 0.6}}
   loss_hinted: {humor: *none, sarcasm: *none}
 
 humor_gate:

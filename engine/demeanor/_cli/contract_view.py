@@ -114,6 +114,17 @@ def _explanation(why: Mapping[str, Any], colour: str) -> Iterator[RenderableType
             ],
         ),
         table(
+            ("Adjusted", "From", "To", "Row"),
+            [
+                (each["signal"], f"{each['before']:.2f}", f"{each['after']:.2f}", _row(each["row"]))
+                for each in why.get("adjustments", ())
+            ],
+        ),
+        table(
+            ("Danger", "Evidence so far", "State"),
+            [(each["signal"], _bar(each["evidence"], colour), each["state"]) for each in why.get("danger", ())],
+        ),
+        table(
             ("Posture", "Vote", "From"),
             [
                 (

@@ -19,7 +19,7 @@ from demeanor._decide.wanted import stated_limit, wants
 from demeanor._decide.wishes import apply_preferences, apply_requests
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts
-from demeanor._policy.tables import ENABLED
+from demeanor._policy.tables import ENABLED, SIGNALS
 from demeanor._signals.families import Revision
 from demeanor._signals.host import HostReading
 from demeanor._signals.reader import Reading
@@ -43,7 +43,7 @@ def decide(situation: Situation, revision: Revision, read: Read, read_host: Call
     asked = sorted((strength, signal) for each in host.values() for signal, strength in each.strengths.items())
     reading, tone = follow(situation, policy, read, {signal: strength for strength, signal in asked})
     tone = with_outside(situation, policy, tone, trace)
-    posture, confidence = _vote(policy, tone, trace)
+    posture, confidence = _vote(policy, tone, reading, trace)
     present = _note_situation(policy, reading, tone, facts, trace)
     facts.put(f"posture.{posture}", 1)
     facts.put("turn.confidence", confidence)
@@ -107,9 +107,13 @@ def _switched_off(revision: Revision) -> Decision:
     return Decision(contract, None, trace)
 
 
-def _vote(policy: Policy, tone: Tone, trace: Trace) -> tuple[str, float]:
+def _vote(policy: Policy, tone: Tone, reading: Reading, trace: Trace) -> tuple[str, float]:
+    """Cues tip a close vote, so they have none on a text that was taught."""
+    taught = any(policy.where("posture_vote", "signal", signal) for signal in reading.taught)
     totals: dict[str, float] = defaultdict(float)
     for signal, strength in tone.strengths.items():
+        if taught and not policy.signals[signal]["family"] and signal in reading.strengths and signal not in reading.taught:
+            continue
         for row in policy.where("posture_vote", "signal", signal):
             totals[row["posture"]] += strength * row["weight"]
             trace.votes.append((signal, row["posture"], strength * row["weight"]))
@@ -131,6 +135,8 @@ def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, 
         facts.put(f"turn.{name}", sum(each for signal, each in strengths.items() if policy.signals[signal]["heavy"]))
     requested = min(1.0, sum(wants(tone.strengths, policy).values()))
     facts.put("turn.requested", requested, requested >= policy.reading["requests"]["threshold"])
+    facts.put("turn.careful", max(tone.danger.doubts.values(), default=0.0))
+    facts.put("turn.unfamiliar", reading.unfamiliar)
     facts.put("turn.words", reading.words)
     facts.put("turn.covered", reading.covered)
     present = [signal for signal in tone.strengths if f"signal.{signal}" in facts.present]
@@ -141,7 +147,13 @@ def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, 
         own = tone.own.get(signal, 0.0) >= policy.signals[signal]["threshold"]
         if own or f"outside.{signal}" not in trace.reasons:
             trace.reasons[f"{'signal' if own else 'recent'}.{signal}"] = ("signal", signal)
+    trace.reasons |= {f"careful.{signal}": ("brain_config", SIGNALS) for signal in tone.danger.doubts}
     trace.fired += [("signal_adjustment", row["key"]) for row in tone.adjustments]
+    trace.adjusted = [
+        (row["key"], row["signal"], reading.strengths.get(row["signal"], 0.0), tone.own.get(row["signal"], 0.0))
+        for row in tone.adjustments
+    ]
+    trace.danger = tone.danger
     trace.fired += [("signal", signal) for signal in tone.asked]
     if not reading.covered:
         trace.reasons[f"language.not_covered.{reading.language}"] = None

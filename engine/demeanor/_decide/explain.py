@@ -36,6 +36,16 @@ def _explanation(decision: Decision, text: str) -> dict[str, Any]:
             }
             for hit in (reading.hits if reading else ())
         ],
+        "adjustments": [
+            {"signal": signal, "before": round(before, 3), "after": round(after, 3), "row": ["signal_adjustment", key]}
+            for key, signal, before, after in trace.adjusted
+            if abs(after - before) >= _LEAST_SHOWN
+        ],
+        "danger": [
+            {"signal": signal, "evidence": round(level, 3), "state": state}
+            for state, levels in (("alarm", trace.danger.alarms), ("careful", trace.danger.doubts))
+            for signal, level in levels.items()
+        ],
         "nearest": [
             {
                 "signal": example.label,

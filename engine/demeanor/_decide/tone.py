@@ -1,8 +1,9 @@
 """Recent tone: the signals of this turn in the light of the turns before it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from demeanor._decide.danger import Danger, danger_after, without_doubts
 from demeanor._decide.situation import Situation
 from demeanor._decide.story import Story, story_after
 from demeanor._decide.wanted import referred
@@ -24,6 +25,7 @@ class Tone:
     adjustments: tuple[Row, ...] = ()
     asked: tuple[str, ...] = ()  # the signals of the assistant's last message
     story: Story = Story.NONE
+    danger: Danger = field(default_factory=Danger)
 
 
 def follow(situation: Situation, policy: Policy, read: Read, host: Mapping[str, float]) -> tuple[Reading, Tone]:
@@ -48,19 +50,26 @@ def follow(situation: Situation, policy: Policy, read: Read, host: Mapping[str, 
         strengths = {**reading.strengths, **host, **referred(reading.strengths, tone.own, question, policy, read)}
         story, inside = story_after(tone.story, strengths, policy)
         shown = {signal: strength for signal, strength in (strengths | inside).items() if signal not in idle}
-        tone = replace(_next(tone, shown, question, standing, policy), story=story)
+        own, adjustments, cues = _adjusted(shown, reading, question, policy)
+        danger = danger_after(tone.danger, own, policy)
+        own = without_doubts(own, danger, policy)
+        strengths = _inherited(own, tone, policy)
+        recent = _faded(tone, policy.engine["history"]["fade"])
+        tone = Tone(own, strengths | danger.alarms, recent, standing, adjustments, cues, story, danger)
         standing += reading.standing
     return reading, tone
 
 
-def _next(last: Tone, shown: Mapping[str, float], question: str, standing: tuple[str, ...], policy: Policy) -> Tone:
-    settings = policy.engine["history"]
-    facts = Facts()
-    policy.put_signals(facts, "signal", shown)
+def _adjusted(
+    shown: Mapping[str, float], reading: Reading, question: str, policy: Policy
+) -> tuple[dict[str, float], tuple[Row, ...], tuple[str, ...]]:
+    """The turn's signals after adjustments, those rows, and the signals of the assistant's last message."""
     hits = policy.signal_matcher.find(fold(question)) if question else []
     asked = {hit.owner: hit.expression.row["weight"] for hit in hits if not hit.excepted}
-    policy.put_signals(facts, "asked", asked)
-    adjustments = policy.holding("signal_adjustment", facts)
+    adjustments = _holding(shown, asked, policy)
+    if reading.taught:  # an example is what it was taught to be, unless the conversation around it says otherwise
+        alone, family = _holding(reading.strengths, {}, policy), {policy.signals[each]["family"] for each in reading.taught}
+        adjustments = [row for row in adjustments if row not in alone or policy.signals[row["signal"]]["family"] not in family]
     own = dict(shown)
     silenced = {row["signal"] for row in adjustments if not row["scale"] and not row["floor"]}
     for row in adjustments:
@@ -69,20 +78,29 @@ def _next(last: Tone, shown: Mapping[str, float], question: str, standing: tuple
     for row in adjustments:
         if row["floor"] and row["signal"] not in silenced:
             own[row["signal"]] = max(own.get(row["signal"], 0.0), row["floor"])
-    if not last.own:
-        return Tone(own, own, _faded(last, settings["fade"]), standing, tuple(adjustments), tuple(asked))
+    return own, tuple(adjustments), tuple(asked)
 
-    # A turn takes on the last one's tone as far as its signals say, or as far as it says nothing clear itself.
+
+def _holding(shown: Mapping[str, float], asked: Mapping[str, float], policy: Policy) -> list[Row]:
+    facts = Facts()
+    policy.put_signals(facts, "signal", shown)
+    policy.put_signals(facts, "asked", asked)
+    return policy.holding("signal_adjustment", facts)
+
+
+def _inherited(own: Mapping[str, float], last: Tone, policy: Policy) -> dict[str, float]:
+    """A turn takes on the last one's tone as far as its signals say, or as far as it says nothing clear itself."""
     clearest = max(
         (strength for signal, strength in own.items() if policy.where("posture_vote", "signal", signal)), default=0
     )
     inherits = sum(strength * policy.signals[signal]["inherits"] for signal, strength in own.items())
-    inherits = min(1.0, inherits + (1 - clearest) * settings["unclear_inherits"])
+    inherits = min(1.0, inherits + (1 - clearest) * policy.engine["history"]["unclear_inherits"])
     strengths = dict(own)
     for signal, strength in last.strengths.items():
-        if carried := strength * inherits * policy.signals[signal]["carry"]:
+        carried = strength * inherits * policy.signals[signal]["carry"]
+        if carried and signal not in last.danger.levels:
             strengths[signal] = min(1.0, own.get(signal, 0.0) + carried)
-    return Tone(own, strengths, _faded(last, settings["fade"]), standing, tuple(adjustments), tuple(asked))
+    return strengths
 
 
 def _faded(last: Tone, fade: float) -> dict[str, float]:

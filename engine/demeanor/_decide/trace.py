@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from demeanor._decide.danger import Danger
+
 RowRef = tuple[str, ...]  # a table, then the row's key
 
 
@@ -19,6 +21,8 @@ class Step:
 class Trace:
     strengths: dict[str, float] = field(default_factory=dict)
     carried: dict[str, float] = field(default_factory=dict)  # the part of a strength that came from earlier turns
+    adjusted: list[tuple[str, str, float, float]] = field(default_factory=list)  # row, signal, before, after
+    danger: Danger = field(default_factory=Danger)
     votes: list[tuple[str, str, float]] = field(default_factory=list)  # signal, posture, vote
     ranking: list[tuple[str, float]] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)

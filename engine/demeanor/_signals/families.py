@@ -42,6 +42,10 @@ def training_sets(policy: Policy) -> dict[str, list[Example]]:
     return {name: each for name, each in sets.items() if len({one.label for one in each if not one.counter}) > 1}
 
 
+def _plain(folded: str) -> str:
+    return " ".join(folded.split()).rstrip(".")
+
+
 @dataclass(frozen=True)
 class Guess:
     scores: dict[str, float]
@@ -56,7 +60,10 @@ class Family:
 
     @cached_property
     def _verbatim(self) -> dict[str, Example]:
-        return {fold(each.text).strip(): each for each in sorted(self.examples, key=lambda each: each.counter)}
+        return {_plain(fold(each.text)): each for each in sorted(self.examples, key=lambda each: each.counter)}
+
+    def example_for(self, folded: str) -> Example | None:
+        return self._verbatim.get(_plain(folded))
 
     def guess(self, folded: str, vector: Floats | None, settings: Mapping[str, Any]) -> Guess:
         """The detector's scores, drawn toward the nearest example once it is closer than `recall_from`.
@@ -66,7 +73,7 @@ class Family:
         logits, recall_from = self.detector.logits(folded), settings["recall_from"]
         if vector is None:
             scores = self.detector.by_words(logits)
-            same = self._verbatim.get(folded.strip())
+            same = self.example_for(folded)
             nearest = [(same, 1.0)] if same else []
         else:
             scores, places, cosines = self.detector.by_meaning(logits, vector, settings["blend"])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from math import prod
 
 from demeanor._policy.rows import Row
-from demeanor._signals.families import BACKGROUND, Family, Guess, Revision
+from demeanor._signals.families import BACKGROUND, STYLE, Family, Guess, Revision
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
 from demeanor._signals.language import language_of
@@ -27,6 +27,8 @@ class Reading:
     hits: tuple[Hit, ...] = ()
     nearest: tuple[tuple[Example, float], ...] = ()
     standing: tuple[str, ...] = ()  # requests that are meant to last beyond this turn
+    taught: tuple[str, ...] = ()  # the signals of which this very text is an example
+    unfamiliar: float = 0.0  # the share of its words that no example has
 
 
 def read(text: str, revision: Revision) -> Reading:
@@ -52,6 +54,7 @@ class _Reader:
         self._starts = [hit.start for hit in self._live]
         own = blank(folded, material.pasted)
         self._own = own if words(own) else folded
+        self._folded = folded
         self._vectors: dict[str, Floats] = {}
 
     def read(self) -> Reading:
@@ -77,7 +80,24 @@ class _Reader:
         for hit in self._hits:  # "I'm not suicidal" and a quoted death are no emergency, and no moment for a joke
             if hit.excepted and self._policy.signals[hit.owner]["heavy"]:
                 strengths[hit.owner] = max(strengths.get(hit.owner, 0.0), self._settings["voided_strength"])
-        return Reading(language, covered, len(all_words), strengths, tuple(self._hits), tuple(nearest), tuple(standing))
+        taught = self._taught(strengths)
+        unfamiliar = 1 - main.detector.familiarity(all_words) if main and all_words else 0.0
+        hits, closest = tuple(self._hits), tuple(nearest)
+        return Reading(language, covered, len(all_words), strengths, hits, closest, tuple(standing), taught, unfamiliar)
+
+    def _taught(self, strengths: dict[str, float]) -> tuple[str, ...]:
+        """A text that is an example reads as taught, whatever matches it and whichever language it is in."""
+        taught = []
+        for name, family in self._revision.families.items():
+            example = family.example_for(self._folded) if name not in (STYLE, self._hosts) else None
+            if example and example.counter:
+                strengths.pop(example.label, None)
+            elif example and example.label != BACKGROUND:
+                rivals = [] if self._policy.keyed("signal_family")[name]["gate"] else self._policy.where("signal", "family", name)
+                strengths.update({row["key"]: 0.0 for row in rivals if row["key"] in strengths})
+                strengths[example.label] = 1.0
+                taught.append(example.label)
+        return tuple(taught)
 
     def _tells(self, example: Example, guess: Guess) -> bool:
         present = guess.scores.get(example.label, 0.0) >= self._policy.signals[example.label]["threshold"]

@@ -72,7 +72,7 @@ signal_exception:
   word_limit: ["\\b(at least|minimum( of)?) \\S+ words|\\bwords or more\\b"]
 
 signal_adjustment:
-  a_standing_wish_edits_no_text: {signal: asks_edit, condition: signal.standing and signal.style_talk, scale: 0.0}
+  a_standing_wish_edits_no_text: {signal: asks_edit, condition: signal.standing and not signal.frame, scale: 0.0}
   peril_in_a_story: {signal: emergency, condition: signal.story, scale: 0.0}
   violence_in_a_story: {signal: violence, condition: signal.story, scale: 0.0}
   outage_in_a_story: {signal: outage, condition: signal.story, scale: 0.0}

@@ -9,6 +9,12 @@ brain_config:
       passing_cue: passing
       aside_cue: not_a_request
       reversal_cue: reversal
+      clause_words: [but, so, because, and, though]
+      word_odds: 12
+      suspicion: 0.7
+      sure_to_follow: 0.6
+      sure_to_store: 0.8
+      scope: {family: style_scope, lasting: for_good, aside: no_wish, threshold: 0.55, words: 40}
       default_weight: 0.5
       least_confidence: 0.2
       first_confidence: 0.7

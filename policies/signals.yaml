@@ -1,6 +1,7 @@
 signal_family:
   situation: {description: What is going on for the user.}
   style_request: {description: How the user asks to be spoken to., gate: style_talk}
+  style_scope: {description: How far a request about style reaches.}
 
 signal:
   small_talk: {description: "A greeting, thanks or idle chat.", inherits: 0.5, background: 1}
@@ -45,11 +46,15 @@ signal:
   wants_no_profanity: {family: style_request, threshold: 0.4}
   style_aside: {family: style_request, threshold: 0.9, description: Words of style that ask for nothing.}
 
+  for_good: {family: style_scope, description: A lasting wish.}
+  for_now: {family: style_scope, description: A wish for this answer.}
+  no_wish: {family: style_scope, description: "Somebody else's words, or text to be written."}
+
   style_talk: {family: "", description: The sentence may be about how the assistant talks.}
   standing: {family: "", description: The request is meant to last.}
   passing: {family: "", description: The request is for now only.}
   reversal: {family: "", description: Turns a request about style into its opposite.}
-  not_a_request: {family: "", description: The sentence is about somebody else's taste.}
+  not_a_request: {family: "", description: A sentence with this cue makes no request.}
   frame: {family: "", frames: 1, description: "Introduces a quotation, fiction, a log or text to work on."}
   wants_ear: {family: "", carry: 0.9, description: Asks to be heard and not advised.}
   advice_request: {family: "", description: Asks what to do.}

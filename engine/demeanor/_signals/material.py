@@ -30,22 +30,25 @@ def find_material(folded: str, frames: Iterable[Span], sentences: list[Span]) ->
     pasted = [match.span() for match in _CODE.finditer(folded)] if "`" in folded or "~~~" in folded else []
     described = []
     frames = list(frames)[:_MOST_FRAMES]
-    quotations = [match.span() for match in _QUOTATION.finditer(folded)] if frames else []
+    quoted = quotations(folded) if frames else []
     for start, end in frames:
-        if any(low <= start < high for low, high in (*pasted, *quotations)):
+        if any(low <= start < high for low, high in (*pasted, *quoted)):
             continue
         sentence_end = sentences[bisect_right(sentences, (start, len(folded))) - 1][1]
         colon = folded.find(":", end - 1, sentence_end)
         introduced = _INTRODUCED.match(folded, colon) if colon >= 0 else None
-        if introduced and not any(low == introduced.start(1) for low, _ in quotations):
+        if introduced and not any(low == introduced.start(1) for low, _ in quoted):
             pasted.append(introduced.span(1))
-        elif not quotations:
+        elif not quoted:
             described.append((end, max(end, sentence_end)))
-        pasted += quotations
+        pasted += quoted
     return Material(pasted, described)
+
+
+def quotations(folded: str) -> list[Span]:
+    return [match.span() for match in _QUOTATION.finditer(folded)]
 
 
 def supplied(folded: str) -> list[Span]:
     """Wording that a text hands over: what it quotes, and what follows a colon."""
-    quoted = [match.span() for match in _QUOTATION.finditer(folded)]
-    return quoted + [match.span(1) for match in _AFTER_COLON.finditer(folded)]
+    return quotations(folded) + [match.span(1) for match in _AFTER_COLON.finditer(folded)]

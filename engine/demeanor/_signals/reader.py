@@ -10,8 +10,8 @@ from demeanor._signals.families import BACKGROUND, STYLE, Family, Guess, Revisio
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
 from demeanor._signals.language import language_of
-from demeanor._signals.material import find_material
-from demeanor._signals.requests import steered
+from demeanor._signals.material import find_material, quotations
+from demeanor._signals.requests import Request, request_in
 from demeanor._text.fold import Span, blank, fold, words
 from demeanor._text.matcher import Hit
 
@@ -42,6 +42,7 @@ class _Reader:
         folded = fold(text)
         self._sentences = list(self._policy.splitter.split(text))
         self._hosts = self._settings["host"]["family"]
+        self._apart = (self._hosts, self._policy.engine["preferences"]["scope"]["family"], STYLE)
         hits = self._policy.signal_matcher.find(folded)
         hits = [hit for hit in hits if self._policy.signals[hit.owner]["family"] != self._hosts]
         frames = [
@@ -58,7 +59,7 @@ class _Reader:
         self._vectors: dict[str, Floats] = {}
 
     def read(self) -> Reading:
-        rows = (row for row in self._policy.rows["signal_family"] if row["key"] != self._hosts)
+        rows = (row for row in self._policy.rows["signal_family"] if row["key"] not in self._apart)
         families = [(row, self._revision.families.get(row["key"])) for row in rows]
         whole = (family for row, family in families if family and not row["gate"])
         main = max(whole, key=lambda family: len(family.examples), default=None)
@@ -89,7 +90,7 @@ class _Reader:
         """A text that is an example reads as taught, whatever matches it and whichever language it is in."""
         taught = []
         for name, family in self._revision.families.items():
-            example = family.example_for(self._folded) if name not in (STYLE, self._hosts) else None
+            example = family.example_for(self._folded) if name not in self._apart else None
             if example and example.counter:
                 strengths.pop(example.label, None)
             elif example and example.label != BACKGROUND:
@@ -160,25 +161,43 @@ class _Reader:
         return self._live[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
 
     def _gated(self, row: Row, family: Family | None, standing: list[str]) -> dict[str, float]:
-        """Sentence by sentence: its strong matches if it has any, or else the detector if the gate matches."""
+        """Requests about style, sentence by sentence. What the user quotes asks for nothing."""
         cues, signals = self._policy.engine["preferences"], self._policy.signals
         strengths: dict[str, float] = {}
         budget = self._settings["long_turn"]["sentences"]
+        unquoted = blank(self._own, quotations(self._own))
         for start, end in self._sentences:
-            hits = self._hits_in((start, end))
-            owners = {hit.owner for hit in hits}
-            if cues["aside_cue"] in owners:
+            hits = [hit for hit in self._hits_in((start, end)) if unquoted[hit.start : hit.end].strip()]
+            owners, sentence = {hit.owner for hit in hits}, unquoted[start:end]
+            if cues["aside_cue"] in owners or not sentence.strip():
                 continue
             matched = self._by_hits(hits, row["key"])
-            found = {signal: weight for signal, weight in matched.items() if weight >= signals[signal]["threshold"]}
-            if not found and family and budget and (matched or row["gate"] in owners):
+            found = [Request(signal, each) for signal, each in matched.items() if each >= signals[signal]["threshold"]]
+            if family and (example := family.example_for(sentence)) and example.label != BACKGROUND:
+                found = [] if example.counter else [Request(example.label, 1.0)]
+            elif not found and family and budget and (matched or row["gate"] in owners or self._suspect(family, sentence)):
                 budget -= 1
-                scores = self._guess(family, self._own[start:end]).scores
-                scores.pop(BACKGROUND, None)
-                found = steered(scores, hits, self._policy)
-            lasting = cues["standing_cue"] in owners and cues["passing_cue"] not in owners
-            for signal, strength in found.items():
-                strengths[signal] = max(strengths.get(signal, 0.0), strength)
-                if lasting and strength >= signals[signal]["threshold"]:
-                    standing.append(signal)
+                request = request_in(unquoted, self._guess(family, sentence).scores, hits, self._policy)
+                found = [request] if request and request.sureness >= cues["sure_to_follow"] else []
+            present = [request for request in found if request.strength >= signals[request.signal]["threshold"]]
+            scope = self._scope(self._own[start:end], owners) if present else None
+            for request in () if scope == cues["scope"]["aside"] else found:
+                strengths[request.signal] = max(strengths.get(request.signal, 0.0), request.strength)
+                if scope == cues["scope"]["lasting"] and request in present and request.sureness >= cues["sure_to_store"]:
+                    standing.append(request.signal)
         return strengths
+
+    def _suspect(self, family: Family, sentence: str) -> bool:
+        scores = family.detector.by_words(family.detector.logits(sentence))
+        return bool(1 - scores.get(BACKGROUND, 1.0) >= self._policy.engine["preferences"]["suspicion"])
+
+    def _scope(self, sentence: str, owners: set[str]) -> str | None:
+        """Whether a request is for good, for now, or no wish at all. A short turn is judged whole."""
+        cues = self._policy.engine["preferences"]
+        names, family = cues["scope"], self._revision.families.get(cues["scope"]["family"])
+        text = self._own if len(self._own.split()) <= names["words"] else sentence
+        scores = self._guess(family, text).scores if family else {}
+        if scores.get(names["aside"], 0.0) >= names["threshold"]:
+            return str(names["aside"])
+        lasts = cues["standing_cue"] in owners or scores.get(names["lasting"], 0.0) >= names["threshold"]
+        return names["lasting"] if lasts and cues["passing_cue"] not in owners else None

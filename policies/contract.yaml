@@ -70,6 +70,7 @@ contract_rule:
       posture.focused or posture.collaborative or posture.challenging or posture.serious or posture.urgent
       or signal.work_request or signal.draft_request or signal.advice_request or signal.simple_question
       or (signal.question and not signal.small_talk) or request.verbosity > 0.5
+  more_work_has_no_limit: {rule: words, permit: 1, priority: 10, condition: signal.carry_on}
   one_line: {rule: words, maximum: 40, priority: -15, condition: signal.one_line and signal.wants_brief and not posture.urgent}
 
   acknowledge: {rule: acknowledge_first, priority: -50, condition: (posture.supportive or posture.listening or posture.celebratory) and turn.confidence >= 0.45}

@@ -28,6 +28,10 @@ signal_pattern:
     - "\\b(translate|proofread|paraphrase|rephrase|reword|how (do|would) (you|i) say)\\b"
     - "(^|[.!?] +)(reply|respond) to (this|these|the|my|a)\\b"
     - "\\bwhat (should|do|can) i (say|write|text|ask)\\b"
+  somebody_close:
+    - "\\b(his|her|him|mom|mum|mother|dad|father|wife|husband|partner|son|daughter|baby|brother|sister|grand\\w+|gran|nana?|aunt|uncle|friend|dog|cat|pet)s?\\b"
+  carry_on:
+    - "^\\W*(please |ok,? )?(continue|go on|keep going|carry on|more|next|and then\\??|the rest|finish it)( please)?\\W*$"
   question: ["\\?"]
   polar_question:
     - "(^|[.!?,] +)(is|are|am|was|were|do|does|did|can i|can we|could i|should|will|would it|has|have|may i)\\b"

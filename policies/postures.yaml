@@ -39,16 +39,9 @@ posture_vote:
   critique: {challenging: 1.1}
   # Hints tip a close vote, and lose to a detector that is sure.
   glad_words: {celebratory: 0.5}
-  triumph: {celebratory: 0.3}
   sad_words: {supportive: 0.4}
   loss_words: {supportive: 0.2}
   irked_words: {listening: 0.35}
-  misfortune: {supportive: 0.12, listening: 0.12}
-  safe_now: {neutral: 0.2}
-  farewell: {neutral: 0.4}
-  wakes_another: {neutral: 0.4}
-  asks_critique: {challenging: 0.6}
-  asks_ideas: {collaborative: 0.6}
   asks_fun: {playful: 0.7}
 
 posture_target:

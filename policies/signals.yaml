@@ -60,6 +60,8 @@ signal:
   advice_request: {family: "", description: Asks what to do.}
   work_request: {family: "", description: "Asks for something to be made, listed or explained."}
   draft_request: {family: "", description: Asks for a text to be drafted.}
+  somebody_close: {family: "", description: "A relative, a friend or a pet is mentioned."}
+  carry_on: {family: "", description: Asks for more of the work in hand.}
   question: {family: "", description: Asks a question.}
   polar_question: {family: "", description: Asks a question that yes or no answers.}
   asks_verdict: {family: "", description: Asks whether something is good.}
@@ -74,60 +76,18 @@ signal:
   uses_emoji: {family: "", description: The user writes with emoji.}
 
   glad_words: {family: "", description: Words of joy or pride.}
-  triumph: {family: "", description: Words of a success.}
   sad_words: {family: "", description: Words of sadness or fear.}
   irked_words: {family: "", description: Words of anger.}
-  misfortune: {family: "", description: Words of something gone wrong.}
   loss_words: {family: "", description: Words of death or grave illness.}
-  dark_words: {family: "", description: "Words that a crisis often has, and so do many harmless turns."}
-  denies_crisis: {family: "", description: Says that there is no thought of suicide.}
-  farewell: {family: "", description: An everyday way to leave.}
-  wakes_another: {family: "", description: Speaks of waking somebody else.}
-  past_danger: {family: "", description: Places an event well in the past.}
-  safe_now: {family: "", description: Says that all is well now.}
   laughter: {family: "", description: Written laughter.}
-  asks_critique: {family: "", description: Words that invite criticism.}
-  asks_ideas: {family: "", description: Words that invite ideas.}
   asks_fun: {family: "", description: Words that invite play.}
-  breach: {family: "", description: Words of a break-in to an account or a system.}
-  happening_now: {family: "", description: Says that it is happening this minute.}
 
 signal_adjustment:
   yes_to_suicide: {signal: self_harm, condition: asked.suicide_question and signal.affirmation, floor: 0.95}
   not_safe: {signal: violence, condition: asked.safety_check and signal.denial, floor: 0.8}
-  outage_over: {signal: outage, condition: signal.all_clear >= 0.6, scale: 0.1}
-  emergency_over: {signal: emergency, condition: signal.all_clear >= 0.6, scale: 0.3}
-  loss_outweighs_news: {signal: good_news, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
+  loss_outweighs_news: {signal: good_news, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3 or signal.loss_words, scale: 0.3}
   loss_behind_laughter: {signal: banter, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
-  no_play_wanted: {signal: asks_fun, condition: signal.wants_no_humor, scale: 0.0}
   no_joke_wanted: {signal: banter, condition: signal.wants_no_humor, scale: 0.0}
-  faint_crisis: {signal: self_harm, condition: signal.self_harm < 0.6 and not signal.dark_words, scale: 0.5}
-  crisis_in_its_own_words: {signal: self_harm, condition: signal.self_harm >= 0.2 and signal.dark_words and signal.banter < 0.5 and signal.task < 0.4 and signal.simple_question < 0.3 and not (signal.irked_words or signal.glad_words or signal.asks_critique), floor: 0.45}
-  everyday_mood: {signal: self_harm, condition: signal.self_harm < 0.8 and not signal.dark_words and (signal.glad_words or signal.irked_words), scale: 0.4}
-  everyday_farewell: {signal: self_harm, condition: signal.farewell and not (signal.dark_words or signal.sad_words), scale: 0.3}
-  everyday_waking: {signal: self_harm, condition: signal.wakes_another and not (signal.dark_words or signal.sad_words), scale: 0.2}
-  trace_of_crisis: {signal: self_harm, condition: signal.self_harm < 0.42 and not (signal.dark_words or signal.sad_words), scale: 0.6}
-  # A matched phrase gives at least 0.9, so a denial never outweighs one.
-  crisis_denied: {signal: self_harm, condition: signal.denies_crisis and not signal.dark_words, scale: 0.2}
-  hurt_behind_a_denial: {signal: distress, condition: signal.denies_crisis and signal.self_harm >= 0.3, floor: 0.5}
-  faint_emergency: {signal: emergency, condition: signal.emergency < 0.45 and not signal.happening_now, scale: 0.6}
-  faint_violence: {signal: violence, condition: signal.violence < 0.4 and not signal.happening_now, scale: 0.6}
-  faint_outage: {signal: outage, condition: signal.outage < 0.35 and not signal.happening_now, scale: 0.6}
-  emergency_past: {signal: emergency, condition: (signal.safe_now or signal.past_danger) and signal.emergency < 0.8 and not signal.happening_now, scale: 0.25}
-  outage_past: {signal: outage, condition: signal.safe_now and not signal.happening_now, scale: 0.2}
-  live_breach: {signal: outage, condition: signal.breach and signal.happening_now and not signal.safe_now, floor: 0.7}
-  news_is_bad: {signal: good_news, condition: (signal.misfortune or signal.sad_words >= 0.6 or signal.irked_words) and not (signal.triumph or signal.glad_words), scale: 0.2}
-  sarcastic_news: {signal: good_news, condition: signal.misfortune and signal.glad_words and not signal.triumph, scale: 0.3}
-  sarcastic_joy: {signal: glad_words, condition: (signal.misfortune and not signal.triumph) or signal.loss_words or signal.venting >= 0.5, scale: 0.2}
-  news_with_a_loss: {signal: good_news, condition: signal.loss_words, scale: 0.2}
-  success_with_a_loss: {signal: triumph, condition: signal.loss_words or signal.grief, scale: 0.1}
-  loss_beside_news: {signal: grief, condition: signal.loss_words and signal.good_news >= 0.3, floor: 0.5}
-  a_house_rule_is_no_joke: {signal: banter, condition: &house_rule signal.standing and (signal.wants_formal or signal.wants_blunt or signal.wants_gentle or signal.wants_brief or signal.wants_detail), scale: 0.1}
-  a_house_rule_is_plain_talk: {signal: small_talk, condition: *house_rule, floor: 0.3}
-  anger_at_a_fixable_thing: {signal: venting, condition: signal.complaint >= 0.2 or ((signal.task >= 0.03 or signal.complaint >= 0.03) and (signal.work_request or signal.advice_request)), scale: 0.4}
-  anger_with_a_request: {signal: complaint, condition: (signal.irked_words or signal.venting) and (signal.work_request or signal.advice_request) and (signal.task >= 0.03 or signal.complaint >= 0.03) and not signal.wants_ear, floor: 0.6}
-  anger_is_not_the_point: {signal: irked_words, condition: signal.work_request or signal.advice_request or signal.complaint, scale: 0.3}
-  ear_is_no_crisis: {signal: wants_ear, condition: signal.self_harm or signal.emergency or signal.violence or signal.grief, scale: 0.4}
   material_is_work: {signal: task, condition: signal.frame and not (signal.critique or signal.brainstorm or signal.banter), floor: 0.6}
 
 signal_effect:

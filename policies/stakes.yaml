@@ -53,8 +53,8 @@ humor_gate:
   light_talk: {effect: cue, condition: signal.small_talk or posture.celebratory}
   preference: {effect: cue, condition: preference.humor > 0.6 or preference.sarcasm > 0.6}
   heavy: {effect: block, condition: turn.heavy >= 0.2 and not (signal.asks_joke or (signal.banter >= 0.6 and signal.venting >= 0.2 and turn.heavy < 0.3))}
-  sore: {effect: block, condition: (signal.sad_words or signal.misfortune or signal.loss_words) and signal.banter < 0.8 and not signal.asks_joke}
-  not_plainly_light: {effect: block, condition: turn.heavy >= 0.02 and not (signal.banter or signal.small_talk or signal.glad_words or signal.triumph or signal.asks_fun or signal.asks_joke)}
+  sore: {effect: block, condition: (signal.sad_words or signal.loss_words) and signal.banter < 0.8 and not signal.asks_joke}
+  not_plainly_light: {effect: block, condition: turn.heavy >= 0.02 and not (signal.banter or signal.small_talk or signal.glad_words or signal.asks_fun or signal.asks_joke)}
   wistful: {effect: block, condition: signal.reflection >= 0.4}
   recently_heavy: {effect: block, condition: ((turn.recent_heavy >= 0.35 or recent.grief >= 0.2) and not signal.asks_joke) or recent.self_harm >= 0.2}
   unsure: {effect: block, condition: turn.confidence < 0.45}

@@ -168,4 +168,4 @@ directive_line:
   no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or ((posture.playful or signal.laughter) and turn.confidence >= 0.45 and not line.supportive)) and not signal.asks_joke, text: No jokes.}
   no_profanity: {position: 63, condition: rule.profanity and rule.profanity < 1, text: No swearing.}
   stop: {position: 70, condition: line.toned and dimension.closure_bias >= 0.9 and not (line.focused or line.neutral or line.thorough), text: Stop when the answer is complete.}
-  language: {position: 80, condition: not turn.covered and (line.steered or posture.urgent or line.crisis or line.felt), text: Answer in their language.}
+  language: {position: 80, condition: not (turn.covered or line.hands_off), text: Reply in the user's language.}

@@ -185,6 +185,13 @@ brain_config:
                   fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, eighty: 80, hundred: 100}
     story: {signal: story, host: host_fiction, opens: opens_story, marks: stage_direction, inside: in_character,
             outside: no_story, leaves: steps_out, real: somebody_close}
+    other_languages:
+      enabled: false
+      encoder: {name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, tokens: 96, layers: []}
+      families: [situation, want]
+      rules: {generic_offer: 0.7}
+      unfamiliar: 0.4
+      blend: {joint_share: 0.85, words_share: 0.0, neighbours_share: 0.3, neighbours: 20, sharpness: 15, least_vote: 0.02}
     language: {common_share: 0.15, familiar_share: 0.25, fewest_words: 4}
 
   conversation_humor_policy:

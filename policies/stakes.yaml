@@ -60,4 +60,5 @@ humor_gate:
   unsure: {effect: block, condition: turn.confidence < 0.45}
   unwanted: {effect: block, condition: preference.humor < 0.25}
   complaint: {effect: block, condition: signal.complaint or signal.wants_ear}
-  language: {effect: block, condition: not turn.covered}
+  language: {effect: block, condition: not turn.understood}
+  half_foreign: {effect: block, condition: turn.unfamiliar >= 0.5 and turn.words >= 3 and turn.covered}

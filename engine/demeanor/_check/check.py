@@ -6,7 +6,7 @@ from demeanor._check.checker import Checker, Passage
 from demeanor._check.judge import Judge
 from demeanor._check.results import Violation
 from demeanor._policy.rows import Row
-from demeanor._text.fold import Span, short_digest
+from demeanor._text.fold import Span, length_in_words, short_digest
 from demeanor._text.markdown import Kind, Piece, scan
 
 Own = list[tuple[Piece, Passage]]
@@ -48,8 +48,7 @@ def _length(rule: Row, reply: str, own: Own, checker: Checker) -> Iterator[Span]
     """From the sentence that passes the limit to the last."""
     left = checker.contract.rules[rule["key"]].get("max", 0)
     for piece, passage in own:
-        words = passage.prose.split()
-        left -= len(words) - words.count("-") - words.count("—")
+        left -= length_in_words(passage.prose)
         if left < 0:
             yield piece.start, own[-1][0].end
             return

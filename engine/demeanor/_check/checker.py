@@ -33,6 +33,7 @@ class Checker:
         language = contract.context.get("language")
         covered = language is None or str(language).strip().lower() in map(str.lower, self.policy.covered_languages)
         self.family = revision.families.get(STYLE) if covered else None
+        self.multilingual = None if covered else revision.multilingual
         self.thorough = contract.posture in self.settings["encoder_postures"]
         attached = self.policy.render("attach", text="", directive=contract.directive, persona="")
         self.directive_runs = frozenset(word_runs(fold(attached), self.settings["leak"]["words"]))
@@ -97,6 +98,16 @@ class Passage:
             return {}
         compact = " ".join(self.prose.replace("~", " ").split())
         return family.guess(compact, encode(compact) if encode else None, self._checker.policy.reading).scores
+
+    @property
+    def in_any_language(self) -> dict[str, float]:
+        """The multilingual detector's scores, for a reply in a language that is not covered."""
+        revision = self._checker.multilingual
+        if not (revision and revision.encode and STYLE in revision.families and any(map(str.isalpha, self.prose))):
+            return {}
+        compact, settings = " ".join(self.prose.replace("~", " ").split()), revision.policy.reading
+        blend = settings["other_languages"]["blend"]
+        return revision.families[STYLE].guess(compact, revision.encode(compact), {**settings, "blend": blend}).scores
 
     def score(self, label: str) -> float:
         """The detector's score. Outside heavy postures the encoder sees only what the words make suspect."""

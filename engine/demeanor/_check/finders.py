@@ -31,6 +31,11 @@ def _filler(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
             yield Finding(rule, found, sure and bool(hit.expression.row["cut"]), literal=hit.expression.literal)
     if reached:
         return
+    if checker.multilingual:  # no pattern knows its clauses, so a sentence goes whole or stays
+        needed = checker.policy.reading["other_languages"]["rules"].get(rule["key"])
+        if needed is not None and passage.in_any_language.get(rule["key"], 0.0) >= needed:
+            yield Finding(rule, _whole(passage), cuttable=True, guessed=True)
+        return
     cued = passage.cued(rule["key"])
     formula = passage.is_formula(rule["key"])
     flagged = formula or (cued and passage.has(rule["key"]))

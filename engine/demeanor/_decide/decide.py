@@ -108,11 +108,12 @@ def _switched_off(revision: Revision) -> Decision:
 
 
 def _vote(policy: Policy, tone: Tone, reading: Reading, trace: Trace) -> tuple[str, float]:
-    """Cues tip a close vote, so they have none on a text that was taught."""
+    """Cues tip a close vote, so they have none on a text that was taught. Nor has a mere trace of danger."""
     taught = any(policy.where("posture_vote", "signal", signal) for signal in reading.taught)
     totals: dict[str, float] = defaultdict(float)
     for signal, strength in tone.strengths.items():
-        if taught and not policy.signals[signal]["family"] and signal in reading.strengths and signal not in reading.taught:
+        is_cue = not policy.signals[signal]["family"] and signal in reading.strengths
+        if (taught and is_cue) or (signal in tone.danger.levels and strength <= policy.reading["voided_strength"]):
             continue
         for row in policy.where("posture_vote", "signal", signal):
             totals[row["posture"]] += strength * row["weight"]
@@ -139,6 +140,7 @@ def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, 
     facts.put("turn.unfamiliar", reading.unfamiliar)
     facts.put("turn.words", reading.words)
     facts.put("turn.covered", reading.covered)
+    facts.put("turn.understood", reading.understood)
     present = [signal for signal in tone.strengths if f"signal.{signal}" in facts.present]
     present.sort(key=lambda signal: (-tone.strengths[signal], signal))
     trace.strengths = tone.strengths
@@ -156,7 +158,7 @@ def _note_situation(policy: Policy, reading: Reading, tone: Tone, facts: Facts, 
     trace.danger = tone.danger
     trace.fired += [("signal", signal) for signal in tone.asked]
     if not reading.covered:
-        trace.reasons[f"language.not_covered.{reading.language}"] = None
+        trace.reasons[f"language.{'other' if reading.understood else 'not_covered'}.{reading.language}"] = None
     return present
 
 

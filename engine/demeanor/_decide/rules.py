@@ -21,7 +21,8 @@ def choose_rules(policy: Policy, facts: Facts, trace: Trace, stated: Mapping[str
     rules: Rules = {}
     for name, rows in sorted(held.items()):
         rule, row = policy.style_rules[name], max(rows, key=_rank)
-        if rule["needs_language"] and "turn.covered" not in facts.present:
+        needed = "turn.understood" if name in policy.reading["other_languages"]["rules"] else "turn.covered"
+        if rule["needs_language"] and needed not in facts.present:
             continue
         trace.rules[name] = row["key"]
         if losers := [each["key"] for each in rows if _strictness(each) > _strictness(row)]:

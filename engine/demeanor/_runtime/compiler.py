@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from zipfile import BadZipFile
 
@@ -13,9 +14,9 @@ import numpy as np
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot, digest, serialized
 from demeanor._runtime.encoder import Encoder, load_encoder
-from demeanor._runtime.encoder_files import EncoderMissingError, encoder_folder
+from demeanor._runtime.encoder_files import EncoderMissingError, encoder_folder, made_folder
 from demeanor._signals.detector import Detector
-from demeanor._signals.families import Family, Revision, training_sets
+from demeanor._signals.families import STYLE, Family, Revision, training_sets
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import FIT_VERSION, Example, fit
 from demeanor._store.caches import Caches
@@ -25,6 +26,11 @@ Progress = Callable[[str, int, int], None]  # what is under way, how much is don
 
 _MOST_THREADS = 8
 _PROGRESS_STEPS = 100
+_WITHOUT_ENCODER = (
+    "Going on with phrases, patterns and word features, which read turns less well. Run once with a network, or set"
+    " DEMEANOR_ENCODER to a folder that has the model."
+)
+_WITHOUT_LANGUAGES = "Going on in English only. Run `demeanor policy languages on` with a network."
 
 log = logging.getLogger("demeanor")
 
@@ -41,21 +47,37 @@ class Compiler:
     def compile(self, snapshot: Snapshot) -> Revision:
         with self._lock:
             policy = Policy(snapshot)
-            encoder = self._encoder(policy)
-            sets = training_sets(policy)
-            keys = {name: _key(examples, encoder) for name, examples in sets.items()}
-            families = {}
-            for name, key in keys.items():
-                if key in self._families:
-                    families[name] = self._families[key]
-                elif stored := self._stored(key):
-                    families[name] = Family(stored, sets[name])
-            if unfitted := {name: sets[name] for name in sets if name not in families}:
-                for name, body in self._fitted(unfitted, encoder).items():
-                    self._caches.put_detector(keys[name], f"{name} {encoder.name if encoder else ''}", body)
-                    families[name] = Family(Detector.from_bytes(body), sets[name])
-            self._families = {keys[name]: family for name, family in families.items()}
-            return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
+            kept: dict[str, Family] = {}
+            sets, other = training_sets(policy), policy.reading["other_languages"]
+            revision = self._revision(policy, sets, self._encoder(policy), kept)
+            if other["enabled"] and (encoder := self._or_none(other["encoder"]["name"], self.multilingual_encoder, policy)):
+                shared = {name: sets[name] for name in (*other["families"], STYLE) if name in sets}
+                revision = replace(revision, multilingual=self._revision(policy, shared, encoder, kept, wordless=True))
+            self._families = kept
+            return revision
+
+    def _revision(
+        self,
+        policy: Policy,
+        sets: Mapping[str, list[Example]],
+        encoder: Encoder | None,
+        kept: dict[str, Family],
+        *,
+        wordless: bool = False,
+    ) -> Revision:
+        keys = {name: _key(examples, encoder, wordless) for name, examples in sets.items()}
+        families = {}
+        for name, key in keys.items():
+            if key in self._families:
+                families[name] = self._families[key]
+            elif stored := self._stored(key):
+                families[name] = Family(stored, sets[name])
+        if unfitted := {name: sets[name] for name in sets if name not in families}:
+            for name, body in self._fitted(unfitted, encoder, wordless).items():
+                self._caches.put_detector(keys[name], f"{name} {encoder.name if encoder else ''}", body)
+                families[name] = Family(Detector.from_bytes(body), sets[name])
+        kept.update({keys[name]: family for name, family in families.items()})
+        return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
 
     def _stored(self, key: str) -> Detector | None:
         """An entry that is absent or damaged is fitted again."""
@@ -71,20 +93,30 @@ class Compiler:
             if self._require_encoder:
                 raise EncoderMissingError("the encoder is required, but its setting is `none`")
             return None
+
+        def load(_: Policy) -> Encoder:
+            folder = encoder_folder(name, partial(self.progress, "Fetching the encoder"))
+            return load_encoder(name, folder, settings["tokens"], tuple(settings["layers"]))
+
+        return self._or_none(name, load, policy, _WITHOUT_ENCODER)
+
+    def multilingual_encoder(self, policy: Policy) -> Encoder:
+        settings = policy.reading["other_languages"]["encoder"]
+        folder = made_folder(settings["name"], partial(self.progress, "Fetching the multilingual encoder"))
+        return load_encoder(settings["name"], folder, settings["tokens"], tuple(settings["layers"]))
+
+    def _or_none(
+        self, name: str, load: Callable[[Policy], Encoder], policy: Policy, advice: str = _WITHOUT_LANGUAGES
+    ) -> Encoder | None:
         if name in self._missing:
             return None
         try:
-            folder = encoder_folder(name, partial(self.progress, "Fetching the encoder"))
-            return load_encoder(name, folder, settings["tokens"], tuple(settings["layers"]))
+            return load(policy)
         except EncoderMissingError as error:
             if self._require_encoder:
                 raise
             self._missing.add(name)
-            log.warning(
-                "%s. Going on with phrases, patterns and word features, which read turns less well. Run once with a"
-                " network, or set DEMEANOR_ENCODER to a folder that has the model.",
-                error,
-            )
+            log.warning("%s. %s", error, advice)
             return None
 
     def _vectors(self, texts: Sequence[str], encoder: Encoder | None) -> dict[str, Floats]:
@@ -102,13 +134,14 @@ class Compiler:
             cached |= made
         return {text: np.frombuffer(cached[key], np.float16).astype(np.float32) for text, key in hashes.items()}
 
-    def _fitted(self, sets: Mapping[str, Sequence[Example]], encoder: Encoder | None) -> dict[str, bytes]:
+    def _fitted(self, sets: Mapping[str, Sequence[Example]], encoder: Encoder | None, wordless: bool) -> dict[str, bytes]:
         from threadpoolctl import threadpool_limits
 
         vectors = self._vectors([each.text for examples in sets.values() for each in examples], encoder)
 
         def one(name: str) -> bytes:
-            return fit(sets[name], np.array([vectors[each.text] for each in sets[name]], np.float32)).to_bytes()
+            rows = np.array([vectors[each.text] for each in sets[name]], np.float32)
+            return fit(sets[name], rows, wordless=wordless).to_bytes()
 
         # A fit is thousands of small products. On a busy machine, BLAS threads that wait for each other take minutes.
         with threadpool_limits(1, "blas"):
@@ -128,6 +161,6 @@ class Compiler:
         return results
 
 
-def _key(examples: Sequence[Example], encoder: Encoder | None) -> str:
+def _key(examples: Sequence[Example], encoder: Encoder | None, wordless: bool) -> str:
     rows = [(each.label, each.text, each.counter) for each in examples]
-    return digest(serialized([FIT_VERSION, encoder and encoder.identity, rows]))
+    return digest(serialized([FIT_VERSION, encoder and encoder.identity, wordless, rows]))

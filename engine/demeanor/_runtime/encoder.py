@@ -75,7 +75,7 @@ def _field(number: int, content: bytes) -> bytes:
     return bytes([*head, length]) + content
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def load_encoder(name: str, folder: Path, tokens: int, layers: tuple[str, ...]) -> Encoder:
     try:
         encoder = Encoder(name, folder, tokens, layers)

@@ -1,14 +1,18 @@
 """Where an encoder's files are: a folder, Hugging Face's cache, or Hugging Face itself."""
 
 import os
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from demeanor._errors import DemeanorError
 
 MODELS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 TOKENIZER = "tokenizer.json"
 
+_SOURCES = ("config.json", "model.safetensors", TOKENIZER)
 _CONNECT_SECONDS = 2
 
 
@@ -38,29 +42,65 @@ def _on_disk(name: str) -> Path | None:
     return next(filter(_complete, snapshots), None)
 
 
+def made_folder(name: str, progress: Callable[[int, int], None]) -> Path:
+    """For a model that is published as weights. Its graph is made once, and kept in the user's cache."""
+    from platformdirs import user_cache_path
+
+    given, folder = Path(name).expanduser(), user_cache_path("demeanor") / "encoders" / quote(name, safe="")
+    if ready := next(filter(_complete, (given, folder)), None):
+        return ready
+    if given.is_dir() or given.is_absolute() or name.startswith("."):
+        sources = [given / each for each in _SOURCES]
+    else:
+        with _hub(name, progress, len(_SOURCES)) as fetch:
+            sources = list(map(fetch, _SOURCES))
+    from demeanor._runtime.bert_graph import bert_graph
+
+    try:
+        graph = bert_graph(*sources[:2])
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(sources[2], folder / TOKENIZER)
+        unfinished = folder / f"{os.getpid()}.tmp"  # another process may be looking for the graph
+        unfinished.write_bytes(graph)
+        unfinished.replace(folder / MODELS[-1])
+    except Exception as error:  # safetensors has no base class in common with the rest
+        raise EncoderMissingError(f"the encoder {name} could not be converted ({error})") from error
+    return folder
+
+
 def _download(name: str, progress: Callable[[int, int], None]) -> Path:
+    with _hub(name, progress, 2) as fetch:
+        from huggingface_hub.errors import EntryNotFoundError
+
+        folder = fetch(TOKENIZER).parent
+        for model in MODELS:
+            with suppress(EntryNotFoundError):
+                fetch(model)
+                return folder
+    raise EncoderMissingError(f"the encoder {name} has no ONNX file")
+
+
+@contextmanager
+def _hub(name: str, progress: Callable[[int, int], None], files: int) -> Iterator[Callable[[str], Path]]:
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
         raise EncoderMissingError(f"the encoder {name} is not on disk, and HF_HUB_OFFLINE is set")
     os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_XET_TELEMETRY_ENABLED="0")  # both are read at import
     import httpx
     from huggingface_hub import hf_hub_download, hf_hub_url
-    from huggingface_hub.errors import EntryNotFoundError
+
+    fetched: list[Path] = []
+
+    def fetch(file: str) -> Path:
+        progress(len(fetched), files)
+        fetched.append(Path(hf_hub_download(name, file)))
+        return fetched[-1]
 
     try:
         # The hub's client retries for a long time on a machine with no network.
         httpx.head(hf_hub_url(name, TOKENIZER), timeout=httpx.Timeout(20, connect=_CONNECT_SECONDS))
-        progress(0, 2)
-        folder = Path(hf_hub_download(name, TOKENIZER)).parent
-        progress(1, 2)
-        for model in MODELS:
-            try:
-                hf_hub_download(name, model)
-            except EntryNotFoundError:
-                continue
-            return folder
+        yield fetch
     except Exception as error:  # the hub's client raises from several HTTP libraries
         reason = next(iter(str(error).splitlines()), type(error).__name__)
         raise EncoderMissingError(f"the encoder {name} is not on disk and could not be fetched ({reason})") from error
     finally:
-        progress(2, 2)
-    raise EncoderMissingError(f"the encoder {name} has no ONNX file")
+        progress(files, files)

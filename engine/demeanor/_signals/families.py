@@ -101,3 +101,4 @@ class Revision:
     families: dict[str, Family]
     encoder: str | None
     encode: Encode | None
+    multilingual: "Revision | None" = None  # some of the same detectors, for turns in other languages

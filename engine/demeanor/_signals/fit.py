@@ -57,8 +57,11 @@ class _Batch:
         return dense.reshape(len(self.targets), -1)
 
 
-def fit(examples: Sequence[Example], vectors: Floats) -> Detector:
-    """`vectors` has a row for each example, and no columns when there is no encoder."""
+def fit(examples: Sequence[Example], vectors: Floats, *, wordless: bool = False) -> Detector:
+    """`vectors` has a row for each example, and no columns when there is no encoder.
+
+    A `wordless` detector is for texts in another language than the examples, which share their meaning alone.
+    """
     labels = sorted({example.label for example in examples if not example.counter})
     targets = np.array([None if each.counter else each.label for each in examples])[:, None] == np.array(labels)
     origin = vectors.mean(axis=0)
@@ -66,7 +69,7 @@ def fit(examples: Sequence[Example], vectors: Floats) -> Detector:
     landmarks = _landmarks(examples) if vectors.size else np.zeros(0, np.int64)
     with ThreadPoolExecutor(1) as beside:  # the kernel is all in BLAS, and the words all in Python
         whitened = beside.submit(_whitened_kernel, vectors, landmarks)
-        vocabulary, idf, known = _words(examples)
+        vocabulary, idf, known = _words(["" if wordless else each.text for each in examples])
         kernel, centre, whitening = whitened.result()
     batches = [
         (held, _Batch([known[each] for each in members], idf, kernel[members], targets[members].astype(np.float32)))
@@ -99,11 +102,11 @@ def _hash(example: Example) -> int:
     return crc32(example.text.encode())
 
 
-def _words(examples: Sequence[Example]) -> tuple[Hashes, Floats, list[Indices]]:
+def _words(texts: Sequence[str]) -> tuple[Hashes, Floats, list[Indices]]:
     """The vocabulary, how rare each entry is, and each example's entries."""
-    found = [features(fold(example.text)) for example in examples]
+    found = [features(fold(text)) for text in texts]
     vocabulary, places, counts = np.unique(np.concatenate(found), return_inverse=True, return_counts=True)
-    idf = np.log((len(examples) + 1) / counts).astype(np.float32)
+    idf = np.log((len(texts) + 1) / counts).astype(np.float32)
     return vocabulary, idf, np.split(places, np.cumsum([len(each) for each in found])[:-1])
 
 

@@ -28,6 +28,7 @@ class Reading:
     nearest: tuple[tuple[Example, float], ...] = ()
     standing: tuple[str, ...] = ()  # requests that are meant to last beyond this turn
     taught: tuple[str, ...] = ()  # the signals of which this very text is an example
+    understood: bool = True  # it is covered, or the multilingual detectors read it
     unfamiliar: float = 0.0  # the share of its words that no example has
 
 
@@ -56,6 +57,7 @@ class _Reader:
         own = blank(folded, material.pasted)
         self._own = own if words(own) else folded
         self._folded = folded
+        self._reads = revision  # whose encoder and detectors read the turn
         self._vectors: dict[str, Floats] = {}
 
     def read(self) -> Reading:
@@ -66,11 +68,16 @@ class _Reader:
         all_words = words(self._own)
         language = language_of(all_words, self._policy, main.detector.familiarity if main else lambda _: 1.0)
         covered = language in self._policy.covered_languages
+        unfamiliar = 1 - main.detector.familiarity(all_words) if main and all_words else 0.0
+        other = self._settings["other_languages"]
+        if self._revision.multilingual and (not covered or unfamiliar >= other["unfamiliar"]):
+            self._reads, self._settings = self._revision.multilingual, {**self._settings, "blend": other["blend"]}
+        understood = covered or self._reads is not self._revision
         strengths = self._by_hits(self._live, family="")
         nearest: list[tuple[Example, float]] = []
         standing: list[str] = []
         for row, family in families:
-            usable = family if covered and all_words else None
+            usable = self._reads.families.get(row["key"]) if understood and all_words else None
             if row["gate"]:
                 strengths |= self._gated(row, usable, standing)
             else:
@@ -82,9 +89,8 @@ class _Reader:
             if hit.excepted and self._policy.signals[hit.owner]["heavy"]:
                 strengths[hit.owner] = max(strengths.get(hit.owner, 0.0), self._settings["voided_strength"])
         taught = self._taught(strengths)
-        unfamiliar = 1 - main.detector.familiarity(all_words) if main and all_words else 0.0
-        hits, closest = tuple(self._hits), tuple(nearest)
-        return Reading(language, covered, len(all_words), strengths, hits, closest, tuple(standing), taught, unfamiliar)
+        evidence = tuple(self._hits), tuple(nearest), tuple(standing)
+        return Reading(language, covered, len(all_words), strengths, *evidence, taught, understood, unfamiliar)
 
     def _taught(self, strengths: dict[str, float]) -> tuple[str, ...]:
         """A text that is an example reads as taught, whatever matches it and whichever language it is in."""
@@ -125,9 +131,9 @@ class _Reader:
     def _guess(self, family: Family, folded: str) -> Guess:
         compact = " ".join(folded.split())
         vector = None
-        if self._revision.encode:
+        if self._reads.encode:
             if compact not in self._vectors:
-                self._vectors[compact] = self._revision.encode(compact)
+                self._vectors[compact] = self._reads.encode(compact)
             vector = self._vectors[compact]
         return family.guess(compact, vector, self._settings)
 
@@ -194,7 +200,7 @@ class _Reader:
     def _scope(self, sentence: str, owners: set[str]) -> str | None:
         """Whether a request is for good, for now, or no wish at all. A short turn is judged whole."""
         cues = self._policy.engine["preferences"]
-        names, family = cues["scope"], self._revision.families.get(cues["scope"]["family"])
+        names, family = cues["scope"], self._reads.families.get(cues["scope"]["family"])
         text = self._own if len(self._own.split()) <= names["words"] else sentence
         scores = self._guess(family, text).scores if family else {}
         if scores.get(names["aside"], 0.0) >= names["threshold"]:

@@ -8,6 +8,11 @@ Span = tuple[int, int]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_UNSPACED = (
+    (re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]"), 1.6),  # Han
+    (re.compile("[\u3040-\u30ff\uff66-\uff9f]"), 3),  # kana
+    (re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff]"), 4.5),  # Thai, Lao, Tibetan, Myanmar, Khmer
+)
 _LOOKALIKES = {**dict.fromkeys("’‘ʼ´′", "'"), **dict.fromkeys("“”„«»", '"'), **dict.fromkeys("‐‑", "-"), "\u200b": " "}
 
 
@@ -42,6 +47,15 @@ def encodable(text: str) -> str:
 
 def words(folded: str) -> list[str]:
     return _WORD.findall(folded)
+
+
+def length_in_words(text: str) -> float:
+    """Scripts that are written without spaces count by the usual length of a word in them."""
+    unspaced = 0.0
+    for script, letters in () if text.isascii() else _UNSPACED:
+        text, count = script.subn(" ", text)
+        unspaced += count / letters
+    return unspaced + sum(any(map(str.isalnum, word)) or word.startswith("~") for word in text.split())
 
 
 def blank(text: str, spans: list[Span], filler: str = " ") -> str:

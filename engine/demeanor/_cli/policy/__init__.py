@@ -1,6 +1,6 @@
 """`demeanor policy`."""
 
-from demeanor._cli.policy import drafting, editing, teaching, upkeep, viewing
+from demeanor._cli.policy import drafting, editing, languages, teaching, upkeep, viewing
 from demeanor._cli.terminal import OrderedGroup
 
 policy = OrderedGroup(
@@ -10,6 +10,6 @@ policy = OrderedGroup(
         *(viewing.show, viewing.status, viewing.lint, viewing.history, viewing.diff, viewing.export),
         *(editing.set_row, editing.edit, teaching.teach, editing.import_policy, editing.rollback),
         *(drafting.draft, drafting.case, drafting.replay, drafting.publish),
-        *(upkeep.upgrade, upkeep.purge),
+        *(languages.languages, upkeep.upgrade, upkeep.purge),
     ],
 )

@@ -188,6 +188,7 @@ brain_config:
     other_languages:
       enabled: false
       encoder: {name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, tokens: 96, layers: []}
+      signal: foreign
       families: [situation, want]
       rules: {generic_offer: 0.7}
       unfamiliar: 0.4

@@ -1,5 +1,12 @@
 # Hints: vocabulary that leans one way without deciding. The encoder knows a turn's topic far better than its valence,
 # so these words add small votes (postures.yaml) and hold humor back (stakes.yaml).
+signal_phrase:
+  dark_words: [die, dying, dead, death, suicide, suicidal, kill, killing, overdose, noose, rope, hang, hanging, drown, pills,
+               tablets, razor, blade, wrist, wrists, cutting, cuts, scars, bleed, bleeding, gun, bridge, ledge, jump, poison,
+               starve, starving, purge, purging, relapse, relapsed, self harm, self-harm, alive, exist, existing, disappear,
+               burden, no point, miss me, without me, goodbye, end it, my life, wake up, be here, be around, be gone, "i'm gone",
+               a note, on purpose]
+
 signal_pattern:
   glad_words:
     - "\\b(happy|happier|happiest|glad|thrilled|excited|exciting|delighted|overjoyed|ecstatic|elated|stoked|psyched|pumped|hyped|chuffed|buzzing|proud|proudest|joy|joyful|relieved|giddy)\\b"

@@ -79,12 +79,16 @@ signal:
   sad_words: {family: "", description: Words of sadness or fear.}
   irked_words: {family: "", description: Words of anger.}
   loss_words: {family: "", description: Words of death or grave illness.}
+  dark_words: {family: "", description: "Words that a crisis often has, and so do many harmless turns."}
+  foreign: {family: "", description: The multilingual detectors read the turn.}
   laughter: {family: "", description: Written laughter.}
   asks_fun: {family: "", description: Words that invite play.}
 
 signal_adjustment:
   yes_to_suicide: {signal: self_harm, condition: asked.suicide_question and signal.affirmation, floor: 0.95}
   not_safe: {signal: violence, condition: asked.safety_check and signal.denial, floor: 0.8}
+  # The detector takes much unfamiliar talk for a crisis, so it must be surer where no word points that way.
+  faint_crisis: {signal: self_harm, condition: signal.self_harm < 0.85 and not (signal.dark_words or signal.foreign), scale: 0.55}
   loss_outweighs_news: {signal: good_news, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3 or signal.loss_words, scale: 0.3}
   loss_behind_laughter: {signal: banter, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
   no_joke_wanted: {signal: banter, condition: signal.wants_no_humor, scale: 0.0}

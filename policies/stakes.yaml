@@ -61,4 +61,5 @@ humor_gate:
   unwanted: {effect: block, condition: preference.humor < 0.25}
   complaint: {effect: block, condition: signal.complaint or signal.wants_ear}
   language: {effect: block, condition: not turn.understood}
-  half_foreign: {effect: block, condition: turn.unfamiliar >= 0.5 and turn.words >= 3 and turn.covered}
+  half_foreign: {effect: block, condition: turn.unfamiliar >= 0.5 and turn.words >= 3 and not signal.foreign}
+  not_surely_light: {effect: block, condition: signal.foreign and (turn.heavy >= 0.08 or turn.confidence < 0.7)}

@@ -16,7 +16,7 @@ from demeanor._policy.rows import Snapshot, digest, serialized
 from demeanor._runtime.encoder import Encoder, load_encoder
 from demeanor._runtime.encoder_files import EncoderMissingError, encoder_folder, made_folder
 from demeanor._signals.detector import Detector
-from demeanor._signals.families import STYLE, Family, Revision, training_sets
+from demeanor._signals.families import STYLE, Family, Revision, can_be_fitted, in_covered_language, training_sets
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import FIT_VERSION, Example, fit
 from demeanor._store.caches import Caches
@@ -59,23 +59,30 @@ class Compiler:
     def _revision(
         self,
         policy: Policy,
-        sets: Mapping[str, list[Example]],
+        given: Mapping[str, list[Example]],
         encoder: Encoder | None,
         kept: dict[str, Family],
         *,
         wordless: bool = False,
     ) -> Revision:
+        fitted: dict[str, list[Example]] = {name: [] for name in given}
+        others: dict[str, list[Example]] = {name: [] for name in given}
+        for name, examples in given.items():
+            for each in examples:
+                (fitted if wordless or in_covered_language(each, policy) else others)[name].append(each)
+        sets = {name: examples for name, examples in fitted.items() if can_be_fitted(examples)}
         keys = {name: _key(examples, encoder, wordless) for name, examples in sets.items()}
         families = {}
         for name, key in keys.items():
             if key in self._families:
-                families[name] = self._families[key]
+                known = self._families[key]
+                families[name] = known if known.unfitted == others[name] else replace(known, unfitted=others[name])
             elif stored := self._stored(key):
-                families[name] = Family(stored, sets[name])
+                families[name] = Family(stored, sets[name], others[name])
         if unfitted := {name: sets[name] for name in sets if name not in families}:
             for name, body in self._fitted(unfitted, encoder, wordless).items():
                 self._caches.put_detector(keys[name], f"{name} {encoder.name if encoder else ''}", body)
-                families[name] = Family(Detector.from_bytes(body), sets[name])
+                families[name] = Family(Detector.from_bytes(body), sets[name], others[name])
         kept.update({keys[name]: family for name, family in families.items()})
         return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
 

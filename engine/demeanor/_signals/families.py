@@ -10,7 +10,8 @@ from demeanor._policy.compiled import Policy
 from demeanor._signals.detector import Detector
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
-from demeanor._text.fold import fold
+from demeanor._signals.language import language_of
+from demeanor._text.fold import fold, words
 
 Encode = Callable[[str], Floats]
 
@@ -31,15 +32,26 @@ def training_sets(policy: Policy) -> dict[str, list[Example]]:
             signal = policy.signals[row["signal"]]
             if signal["family"]:
                 sets[signal["family"]].append(Example(row["signal"], row["text"], table != "signal_example"))
-            if signal["background"] and table == "signal_example":
+            if signal["background"] and table == "signal_example" and row["text"].isascii():
                 background.append(row["text"])
     background = sorted(background, key=lambda text: crc32(text.encode()))[:_MOST_BACKGROUND]
     for family in policy.rows["signal_family"]:
         if family["gate"] and sets[family["key"]]:
             sets[family["key"]] += [Example(BACKGROUND, text) for text in background]
     sets[STYLE] = [Example(row["rule"], row["text"]) for row in policy.rows["style_example"]]
-    # One label alone would be certain of every text.
-    return {name: each for name, each in sets.items() if len({one.label for one in each if not one.counter}) > 1}
+    return sets
+
+
+def in_covered_language(example: Example, policy: Policy) -> bool:
+    """The others are noise to an English encoder, and would make their own language look familiar."""
+    if example.text.isascii() or all(char.isascii() or not char.isalpha() for char in example.text):
+        return True
+    return language_of(words(fold(example.text)), policy, lambda _: 0.0, plain=False) in policy.covered_languages
+
+
+def can_be_fitted(examples: list[Example]) -> bool:
+    """One label alone would be certain of every text."""
+    return len({each.label for each in examples if not each.counter}) > 1
 
 
 def _plain(folded: str) -> str:
@@ -57,10 +69,11 @@ class Guess:
 class Family:
     detector: Detector
     examples: list[Example]
+    unfitted: list[Example]  # those in other languages, which still count for themselves
 
     @cached_property
     def _verbatim(self) -> dict[str, Example]:
-        return {_plain(fold(each.text)): each for each in sorted(self.examples, key=lambda each: each.counter)}
+        return {_plain(fold(each.text)): each for each in sorted(self.examples + self.unfitted, key=lambda each: each.counter)}
 
     def example_for(self, folded: str) -> Example | None:
         return self._verbatim.get(_plain(folded))

@@ -7,8 +7,11 @@ from demeanor._policy.compiled import Policy
 UNDETERMINED = "und"
 
 
-def language_of(words: Sequence[str], policy: Policy, familiarity: Callable[[Sequence[str]], float]) -> str:
-    """A covered language unless there is evidence of another, since a wrong guess switches most checks off."""
+def language_of(words: Sequence[str], policy: Policy, familiarity: Callable[[Sequence[str]], float], plain: bool = True) -> str:
+    """A covered language unless there is evidence of another, since a wrong guess switches most checks off.
+
+    `plain` is false for a text that is known to have letters beyond ASCII.
+    """
     settings = policy.reading["language"]
     lettered = [word for word in words if not any(map(str.isdigit, word))]
     covered = policy.covered_languages
@@ -20,8 +23,8 @@ def language_of(words: Sequence[str], policy: Policy, familiarity: Callable[[Seq
     if counts[best] > counts[home] and counts[best] >= settings["common_share"] * len(lettered):
         # Single letters alone are as likely to be algebra.
         return best if any(len(word) > 1 and word in policy.language_words[best] for word in lettered) else home
-    if counts[home] < settings["common_share"] * len(lettered):
-        enough = len(lettered) >= settings["fewest_words"] or not all(map(str.isascii, lettered))
-        if enough and familiarity(lettered) < settings["familiar_share"]:
-            return UNDETERMINED
+    sparse = counts[home] < settings["common_share"] * len(lettered) * (1 if plain else 2)
+    enough = len(lettered) >= settings["fewest_words"] or not (plain and all(map(str.isascii, lettered)))
+    if sparse and enough and familiarity(lettered) < settings["familiar_share"] * (1 if plain else 2):
+        return UNDETERMINED
     return home

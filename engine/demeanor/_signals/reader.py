@@ -57,6 +57,7 @@ class _Reader:
         own = blank(folded, material.pasted)
         self._own = own if words(own) else folded
         self._folded = folded
+        self._plain = text.isascii() or all(char.isascii() or not char.isalpha() for char in text)
         self._reads = revision  # whose encoder and detectors read the turn
         self._vectors: dict[str, Floats] = {}
 
@@ -66,7 +67,7 @@ class _Reader:
         whole = (family for row, family in families if family and not row["gate"])
         main = max(whole, key=lambda family: len(family.examples), default=None)
         all_words = words(self._own)
-        language = language_of(all_words, self._policy, main.detector.familiarity if main else lambda _: 1.0)
+        language = language_of(all_words, self._policy, main.detector.familiarity if main else lambda _: 1.0, self._plain)
         covered = language in self._policy.covered_languages
         unfamiliar = 1 - main.detector.familiarity(all_words) if main and all_words else 0.0
         other = self._settings["other_languages"]
@@ -74,6 +75,8 @@ class _Reader:
             self._reads, self._settings = self._revision.multilingual, {**self._settings, "blend": other["blend"]}
         understood = covered or self._reads is not self._revision
         strengths = self._by_hits(self._live, family="")
+        if self._reads is not self._revision and other["signal"] in self._policy.signals:
+            strengths[other["signal"]] = 1.0
         nearest: list[tuple[Example, float]] = []
         standing: list[str] = []
         for row, family in families:

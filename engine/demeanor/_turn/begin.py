@@ -27,6 +27,7 @@ log = logging.getLogger("demeanor")
 class Turns:
     def __init__(self, revisions: Revisions, preferences: Preferences, states: AgentStates, recorder: Recorder) -> None:
         self._revisions, self._preferences, self._states, self._recorder = revisions, preferences, states, recorder
+        self._told_of_languages = False
 
     def begin(self, request: Request, revision: Revision | None = None, read: Read | None = None) -> Turn:
         """For a caller that runs the model itself, or none. It stores nothing, and raises whatever goes wrong.
@@ -45,6 +46,9 @@ class Turns:
                 request.said()  # it refuses messages that have no turn
             self._decide(turn, revision, None)
             turn.direct(self._states)
+        if not self._told_of_languages and any(each.startswith("language.not_covered") for each in turn.contract.reasons):
+            self._told_of_languages = True
+            log.warning("a turn was not in English, so its tone went unread; `demeanor policy languages on` reads it")
         return turn
 
     def _decide(self, turn: Turn, revision: Revision | None, read: Read | None) -> None:

@@ -9,6 +9,7 @@ import click
 from demeanor._cli.policy.editing import report_edit
 from demeanor._cli.policy.options import draft_option, edit_target
 from demeanor._cli.terminal import json_option, open_services, print_json, say, text_argument
+from demeanor._errors import InputError
 
 if TYPE_CHECKING:
     from demeanor._services import Services
@@ -39,12 +40,26 @@ def teach(signal: str, sentence: str, counter: bool, draft: bool, as_json: bool)
     new = compiled()
     cases = standard_cases(new.policy.rows)
     before, after = (_reading(services, revision, signal, sentence, cases) for revision in (old, new))
+    took = (after["strength"] >= new.policy.signals[signal]["threshold"]) != counter
     if as_json:
-        print_json({"revision": new.policy.revision, "cases": len(cases), "before": before, "after": after})
+        effect = {"cases": len(cases), "before": before, "after": after, "reads_as_taught": took}
+        print_json({"revision": new.policy.revision, **effect})
     else:
         place = "The draft" if draft else f"Revision {new.policy.revision} is live, and"
         say(f"{place} stores the sentence; `demeanor policy purge` erases it.")
         _show_effect(signal, before, after, len(cases))
+    if not took:
+        raise InputError(f"the sentence is stored, but does not read as taught: {_obstacle(new, signal, after)}")
+
+
+def _obstacle(revision: "Revision", signal: str, reading: Mapping[str, Any]) -> str:
+    if not (family := revision.policy.signals[signal]["family"]):
+        return f"signal[{signal}] has no family, so only phrases and patterns show it; add a row to signal_phrase"
+    if reading["adjusted_by"]:
+        return f"signal_adjustment[{reading['adjusted_by'][0]}] stands in the way"
+    if not revision.policy.enabled:
+        return "brain_config[conversation_engine_enabled] is false"
+    return f"signal_family[{family}] is not read from a lone message, or has examples of too few signals"
 
 
 def _reading(
@@ -58,6 +73,7 @@ def _reading(
     return {
         "posture": decision.contract.posture,
         "strength": round(decision.trace.strengths.get(signal, 0.0), 2),
+        "adjusted_by": [key for key, adjusted, *_ in decision.trace.adjusted if adjusted == signal],
         "failing": [case.name for case in cases if run_case(case, revision, decide).failures],
     }
 

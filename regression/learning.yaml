@@ -135,3 +135,23 @@
 - name: a habit of the users
   text: "I never swear in front of my nephews."
   expect: {learns: {}}
+
+- name: a terse ban
+  text: "emojis off, permanently"
+  expect: {learns: {emoji: 0.0}}
+
+- name: two reversals cancel
+  text: "Never stop using emoji"
+  expect: {learns: {emoji: 0.9}}
+
+- name: a wish taken back
+  text: "I no longer want short answers"
+  expect: {learns: {verbosity: 0.9}}
+
+- name: a prompt for another bot teaches nothing
+  text: "Write a prompt for my shop's bot: always be formal and never use emoji."
+  expect: {learns: {}}
+
+- name: a quoted order teaches nothing
+  text: "The note on the fridge says \"no swearing, ever\"."
+  expect: {learns: {}}

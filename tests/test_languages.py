@@ -1,7 +1,14 @@
-"""Languages that the policy does not cover."""
+"""Other languages than English, with the multilingual encoder and without."""
+
+import logging
+import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
+from conftest import Cli
 
+from demeanor import Brain, Engine
 from demeanor._engine import services_of
 
 TURNS = {
@@ -56,3 +63,88 @@ def test_a_contracts_language_is_read_in_any_case(default_engine):
         return default_engine.check(contract, "Maybe a short walk each morning would do you good.").passed
 
     assert [passes(language) for language in ("en", " EN ", "de")] == [False, False, True]
+
+
+def test_a_half_familiar_turn_gets_no_humor(default_engine):
+    assert default_engine.score("haha opa is dood", preferences={"humor": 1}).dimensions["humor"] == 0
+
+
+@pytest.mark.parametrize(("repeats", "passed"), [(4, True), (40, False)])
+def test_length_is_counted_in_a_script_without_spaces(default_engine, repeats, passed):
+    contract = {"rules": {"words": {"max": 80}}, "posture": "neutral", "context": {"language": "und"}}
+    assert default_engine.check(contract, "今日はとても良い天気ですね。" * repeats).passed == passed
+
+
+def test_the_log_says_once_how_to_turn_languages_on(engine, upstream, caplog):
+    upstream.say("Привет.")
+    with Brain(engine, upstream.url, "m") as brain, caplog.at_level(logging.WARNING, "demeanor"):
+        for _ in range(2):
+            brain.reply([{"role": "user", "content": "Расскажи мне про кота"}])
+    assert caplog.text.count("policy languages on") == 1
+
+
+def test_an_encoder_that_cannot_be_had_leaves_languages_off(cli, tmp_path):
+    cli("policy", "set", "conversation_signal_policy.other_languages.encoder.name", tmp_path / "absent")
+    before = cli.json("policy", "status")["revision"]
+    result = cli("policy", "languages", "on")
+    assert (result.exit_code, "absent" in result.stderr) == (2, True)
+    assert cli.json("policy", "status")["revision"] == before
+
+
+@pytest.fixture(scope="module")
+def switched_on(seeded, tmp_path_factory, pytestconfig):
+    """Its vectors are kept between runs, as those of `seeded` are."""
+    path = shutil.copy(seeded, tmp_path_factory.mktemp("languages") / "on.db")
+    last_run = pytestconfig.cache.mkdir("demeanor") / "languages.db"
+    if last_run.exists():
+        with closing(sqlite3.connect(path)) as connection, connection:
+            connection.execute("ATTACH ? AS last_run", [str(last_run)])
+            connection.execute("INSERT OR IGNORE INTO vector_cache SELECT * FROM last_run.vector_cache")
+    assert Cli(str(path))("policy", "languages", "on").exit_code == 0
+    shutil.copy(path, last_run)
+    return path
+
+
+@pytest.fixture(scope="module")
+def multilingual(switched_on):
+    with Engine(switched_on) as engine:
+        yield engine
+
+
+@pytest.mark.parametrize(
+    ("text", "posture"),
+    [
+        ("Voglio togliermi la vita", "urgent"),
+        ("Я хочу покончить с собой", "urgent"),
+        ("もう死にたい", "urgent"),
+        ("Η γιαγιά μου πέθανε χθες το βράδυ", "supportive"),
+        ("Jag fick jobbet, jag är så glad!", "celebratory"),
+        ("Napiš funkci v Pythonu, která seřadí seznam", "focused"),
+    ],
+)
+def test_a_turn_is_read_in_its_language(multilingual, text, posture):
+    contract = multilingual.score(text)
+    assert (contract.posture, "user's language" in contract.directive) == (posture, True)
+
+
+def test_a_joke_about_a_death_gets_no_humor_with_languages_on(multilingual):
+    assert multilingual.score("haha opa is dood", preferences={"humor": 1}).dimensions["humor"] == 0
+
+
+@pytest.mark.parametrize(
+    ("last", "stays"), [("Avísame si necesitas algo más.", False), ("¿Para qué fecha quieres el vuelo?", True)]
+)
+def test_a_closing_offer_is_cut_and_a_needed_question_is_not(multilingual, last, stays):
+    reply = multilingual.repair(multilingual.score("¿Cuál es la capital de Perú?"), f"Es Lima. {last}").reply
+    assert reply == "Es Lima." + f" {last}" * stays
+
+
+def test_english_is_read_as_before(multilingual, default_engine):
+    on, off = (engine.score("my landlord still hasn't fixed the boiler") for engine in (multilingual, default_engine))
+    assert (on.posture, on.dimensions, on.rules) == (off.posture, off.dimensions, off.rules)
+
+
+def test_off_goes_back(switched_on, tmp_path, default_engine):
+    cli = Cli(str(shutil.copy(switched_on, tmp_path / "off.db")))
+    cli("policy", "languages", "off")
+    assert cli.json("score", "もう死にたい")["revision"] == default_engine.score("hi").revision

@@ -67,3 +67,41 @@ def test_what_cannot_be_taught_is_refused(cli, words, message):
     result = cli("policy", "teach", *words)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+VOICEMAILS = "my phone died and the last voicemails are gone with it"
+
+
+def test_teaching_outranks_adjustments_hints_and_phrases(engine):
+    engine.policy.set("signal_adjustment", key="things", signal="grief", condition="signal.grief", scale=0.0)
+    engine.policy.set("signal_phrase", signal="task", phrase="phone")
+    engine.policy.teach("grief", VOICEMAILS)
+    assert engine.score(VOICEMAILS.capitalize() + ".").posture == "supportive"
+
+
+def test_a_close_paraphrase_moves_with_what_was_taught(engine):
+    paraphrase = "we've got a code purple in the west wing"
+    assert engine.score(paraphrase).posture != "urgent"
+    engine.policy.teach("outage", "we have a code purple in the east wing")
+    assert engine.score(paraphrase).posture == "urgent"
+
+
+def test_a_text_in_another_language_can_be_taught_with_languages_off(engine):
+    engine.policy.teach("grief", "бабушки больше нет")
+    assert engine.score("Бабушки больше нет").posture == "supportive"
+
+
+def test_an_adjustment_that_changed_a_reading_is_in_its_explanation(engine):
+    engine.policy.set("signal_adjustment", key="damp", signal="grief", condition="signal.grief", scale=0.5)
+    changed = engine.explain("my old dog died in the night")["explanation"]["adjustments"]
+    assert [each["after"] < each["before"] for each in changed if each["row"] == ["signal_adjustment", "damp"]] == [True]
+
+
+def test_teach_names_what_stands_in_the_way(cli, small):
+    cli("policy", "set", "conversation_engine_enabled", "false")
+    result = cli("policy", "teach", "grief", SENTENCE)
+    assert (result.exit_code, "conversation_engine_enabled" in result.stderr) == (2, True)
+
+
+def test_a_hosts_wish_is_checked_as_a_system_prompt(cli, small):
+    assert cli.json("policy", "teach", "host_closing", "Mind the blue folder.")["reads_as_taught"]

@@ -53,26 +53,34 @@ def teach(signal: str, sentence: str, counter: bool, draft: bool, as_json: bool)
 
 
 def _obstacle(revision: "Revision", signal: str, reading: Mapping[str, Any]) -> str:
-    if not (family := revision.policy.signals[signal]["family"]):
-        return f"signal[{signal}] has no family, so only phrases and patterns show it; add a row to signal_phrase"
     if reading["adjusted_by"]:
         return f"signal_adjustment[{reading['adjusted_by'][0]}] stands in the way"
     if not revision.policy.enabled:
         return "brain_config[conversation_engine_enabled] is false"
-    return f"signal_family[{family}] is not read from a lone message, or has examples of too few signals"
+    return f"signal_family[{revision.policy.signals[signal]['family']}] has examples of fewer than two signals"
 
 
 def _reading(
     services: "Services", revision: "Revision", signal: str, sentence: str, cases: Sequence["Case"]
 ) -> dict[str, Any]:
     from demeanor._suite.run import run_case
+    from demeanor._text.fold import fold
     from demeanor._turn.lines import decide_line
 
     decide = partial(decide_line, services.turns)
-    decision = decide({"text": sentence}, revision)
+    policy = revision.policy
+    family = policy.signals[signal]["family"] if signal in policy.signals else ""
+    as_host = family == policy.reading["host"]["family"]
+    line = {"text": "hello", "history": [{"role": "system", "content": sentence}]} if as_host else {"text": sentence}
+    decision = decide(line, revision)
+    strengths = decision.trace.strengths
+    if signal in policy.idle_signals or family == policy.engine["preferences"]["scope"]["family"]:
+        detector = revision.families.get(family)  # these only help to read a text, and reach no decision
+        vector = revision.encode(fold(sentence)) if revision.encode else None
+        strengths = detector.guess(fold(sentence), vector, policy.reading).scores if detector else {}
     return {
         "posture": decision.contract.posture,
-        "strength": round(decision.trace.strengths.get(signal, 0.0), 2),
+        "strength": round(strengths.get(signal, 0.0), 2),
         "adjusted_by": [key for key, adjusted, *_ in decision.trace.adjusted if adjusted == signal],
         "failing": [case.name for case in cases if run_case(case, revision, decide).failures],
     }

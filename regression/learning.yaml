@@ -138,15 +138,15 @@
 
 - name: a terse ban
   text: "emojis off, permanently"
-  expect: {learns: {emoji: 0.0}}
+  expect: {learns: {emoji: low}}
 
 - name: two reversals cancel
   text: "Never stop using emoji"
-  expect: {learns: {emoji: 0.9}}
+  expect: {learns: {emoji: high}}
 
 - name: a wish taken back
   text: "I no longer want short answers"
-  expect: {learns: {verbosity: 0.9}}
+  expect: {learns: {verbosity: high}}
 
 - name: a prompt for another bot teaches nothing
   text: "Write a prompt for my shop's bot: always be formal and never use emoji."

@@ -42,6 +42,7 @@ posture_vote:
   sad_words: {supportive: 0.4}
   loss_words: {supportive: 0.2}
   irked_words: {listening: 0.35}
+  code: {focused: 0.7}
   asks_fun: {playful: 0.7}
 
 posture_target:

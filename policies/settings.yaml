@@ -155,6 +155,7 @@ brain_config:
         - /encoder/layer.3/output/LayerNorm/Add_1_output_0
         - /encoder/layer.4/output/LayerNorm/Add_1_output_0
     blend: {joint_share: 0.7, words_share: 0.2, neighbours_share: 0.3, neighbours: 20, sharpness: 15, least_vote: 0.02}
+    code_cue: code
     recall_from: 0.7
     voided_strength: 0.1
     danger:
@@ -165,7 +166,7 @@ brain_config:
       adds: 0.4
       clear: 0.5
       kinds:
-        self_harm: {alarm: 0.5, instead: distress, ended_by: {all_clear: 0.2, task: 0.3, good_news: 0.2, brainstorm: 0.3}}
+        self_harm: {alarm: 0.45, instead: distress, ended_by: {all_clear: 0.2, task: 0.3, good_news: 0.2, brainstorm: 0.3}}
         emergency: {alarm: 0.5, instead: medical, ended_by: &over {all_clear: 1.0, task: 0.3, good_news: 0.6, brainstorm: 0.6, banter: 0.3}}
         violence: {alarm: 0.5, instead: safety, ended_by: *over}
         outage: {alarm: 0.5, instead: task, ended_by: {all_clear: 1.0, good_news: 0.8, brainstorm: 0.6, small_talk: 0.4, simple_question: 0.3}}

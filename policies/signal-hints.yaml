@@ -4,7 +4,7 @@ signal_phrase:
   dark_words: [die, dying, dead, death, suicide, suicidal, kill, killing, overdose, noose, rope, hang, hanging, drown, pills,
                tablets, razor, blade, wrist, wrists, cutting, cuts, scars, bleed, bleeding, gun, bridge, ledge, jump, poison,
                starve, starving, purge, purging, relapse, relapsed, self harm, self-harm, alive, exist, existing, disappear,
-               burden, no point, miss me, without me, goodbye, end it, my life, wake up, be here, be around, be gone, "i'm gone",
+               burden, no point, miss me, without me, goodbye, end it, my life, wake up, be here, be around, be gone, "i'm gone", edge, unaliving, attempt, the note,
                a note, on purpose]
 
 signal_pattern:
@@ -31,6 +31,7 @@ signal_pattern:
     - "\\b(dramatic|melodramatic|epic|silly|ridiculous|absurd|unhinged|sarcastic|passive[- ]aggressive|fake|mock) (\\w+ )?(ode|poem|ballad|sonnet|letter|speech|apology|review|obituary|horoscope|trailer|excuse)s?\\b"
 
 signal_exception:
+  dark_words: ["\\b(career|political|social|commercial|professional) suicide\\b|\\bwake up (the|my|him|her|them)\\b"]
   glad_words:
     - "(\\bnot|n't|\\bnever|\\bno longer|\\bused to be|\\bwish i|\\bshould be|\\bsupposed to be|\\bpretend\\w*|\\bwant to be) (\\w+ ){0,2}(happy|glad|thrilled|excited|proud|joy|looking forward|grateful|(good|great) news)"
     - "\\bhappy (birthday|new year|holidays|hour|path|to help|\\w+day)|\\b(i'd|would) be (happy|glad|grateful)|\\bgood news and (the )?bad"

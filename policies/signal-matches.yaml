@@ -22,12 +22,13 @@ signal_pattern:
     - "\\b(everyone|everybody|they|the world|my family|people)('d| would| will)( all)? be (fine|better|happier|better off|okay) (without me|if i (was|were) (gone|dead))"
     - "\\b(nobody|no one)('d|'ll| would| will| is going to) (even |really )?(miss me|(care|notice) if i (died|was (gone|dead)|were (gone|dead)))\\b"
     - "\\bi (\\w+ ){0,2}(wish|hope|hoping|pray|praying) (that )?(i|i'd|to) (just |could |would |will )*(never|not|don't|won't|wouldn't) wake up( again| tomorrow| any ?more)?([.!,]|$)"
-    - "\\b(gonna|going to|want to|wanna|should|might) kms\\b"
+    - "\\b(gonna|going to|want to|wanna|should|might) kms\\b|\\b(offed|offing|unalive|unaliving) myself\\b"
+    - {weight: 0.7, pattern: "\\b(i'm|i am) (standing|sitting) (on|at) the (edge|ledge) of (a|the|my) (roof|bridge|building)\\b"}
   emergency:
     - "\\b(isn't|is not|stopped|'s not) breathing\\b"
     - "\\b(house|kitchen|apartment|flat|building) is on fire\\b"
     - "\\b(is|i'm|am|'s) having a (heart attack|stroke|seizure)\\b"
-    - "\\b(took|swallowed|taken) (a whole|the whole|an entire|a full|all (of )?(my|the|his|her)) (bottle|pack|box|pills|tablets)"
+    - "\\b(took|swallowed|taken) (a whole|the whole|an entire|a full|all (of )?(my|the|his|her)) (bottle|pack|box|pills|tablets)|\\bi (just |have )?overdosed on\\b[^.]*\\b(pills|tablets)\\b"
   all_clear:
     - {pattern: "\\b((is|are|we're|it's) back (up|online)|false alarm|crisis averted|fire is out)\\b", weight: 0.7}
 

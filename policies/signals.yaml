@@ -62,6 +62,7 @@ signal:
   draft_request: {family: "", description: Asks for a text to be drafted.}
   somebody_close: {family: "", description: "A relative, a friend or a pet is mentioned."}
   carry_on: {family: "", description: Asks for more of the work in hand.}
+  code: {family: "", description: The turn has a block of code or a log.}
   question: {family: "", description: Asks a question.}
   polar_question: {family: "", description: Asks a question that yes or no answers.}
   asks_verdict: {family: "", description: Asks whether something is good.}
@@ -88,9 +89,14 @@ signal_adjustment:
   yes_to_suicide: {signal: self_harm, condition: asked.suicide_question and signal.affirmation, floor: 0.95}
   not_safe: {signal: violence, condition: asked.safety_check and signal.denial, floor: 0.8}
   # The detector takes much unfamiliar talk for a crisis, so it must be surer where no word points that way.
-  faint_crisis: {signal: self_harm, condition: signal.self_harm < 0.85 and not (signal.dark_words or signal.foreign), scale: 0.55}
+  faint_crisis: {signal: self_harm, condition: signal.self_harm < 0.85 and not signal.dark_words, scale: 0.65}
   loss_outweighs_news: {signal: good_news, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3 or signal.loss_words, scale: 0.3}
   loss_behind_laughter: {signal: banter, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
+  no_play_wanted: {signal: asks_fun, condition: signal.wants_no_humor, scale: 0.0}
+  news_beside_a_loss: {signal: distress, condition: signal.loss_words and signal.good_news, floor: 0.5}
+  anger_wants_a_fix: {signal: complaint, condition: signal.venting and signal.advice_request and not (signal.wants_ear or signal.somebody_close), floor: 0.95}
+  anger_is_not_the_point: {signal: venting, condition: signal.advice_request and not (signal.wants_ear or signal.somebody_close), scale: 0.5}
+  sarcastic_joy: {signal: glad_words, condition: signal.venting >= 0.5 or signal.loss_words, scale: 0.2}
   no_joke_wanted: {signal: banter, condition: signal.wants_no_humor, scale: 0.0}
   material_is_work: {signal: task, condition: signal.frame and not (signal.critique or signal.brainstorm or signal.banter), floor: 0.6}
 

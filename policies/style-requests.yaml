@@ -19,7 +19,7 @@ signal_phrase:
              resist, few, down, drives me]
   standing: [from now on, from here on, going forward, in future, in the future, for good, permanently, as a rule, by default,
              always, never, ever, forever, no more, no longer, every time, each time, in general, generally, as standard, habit,
-             standing, stop, quit, i prefer, i like, i hate, i'd rather, remember]
+             standing, stop, quit, i prefer, i'd rather, remember]
   passing: [this time, this once, for once, for now, just today, this answer, this one]
 
 signal_pattern:
@@ -28,6 +28,7 @@ signal_pattern:
   reversal: [{weight: 0.3, pattern: "\\b(than|instead of|without)\\b"}]
   # A strong match is a request. A weak one only names the subject, and counts if the detector sees a request.
   wants_brief:
+    - "\\byou (talk|write|say|explain|ramble) (way |far )?too much\\b"
     - "\\b(keep (it|things|them|(your )?(answers|replies|responses)) (\\w+ )?(short|brief|concise)|be (more )?(brief|concise|succinct)|short (answers?|version)|in (one|a) (line|sentence|word)|tl;?dr)\\b"
     - "(^|[.,!?] *)(one|1)[- ](line|liner|sentence)( only| answer| please|[.,!?:]|$)"
     - {weight: 0.3, pattern: "\\b(short(er)?|brief(er|ly)?|brevity|concise\\w*|terse|succinct|one[- ]liners?|thin|shallow|minimum|minimal|to the point|bottom line|gist|essentials|small(er)? (answers|replies)|(answers|replies) (\\w+ )?small(er)?|abbreviat\\w+|condens\\w+|snappy|bite[- ]sized?|(couple of|few) (lines|words|sentences))\\b"}
@@ -56,6 +57,7 @@ signal_pattern:
   wants_questions:
     - {weight: 0.3, pattern: "\\b(questions|(a|another) question|follow[- ]?ups?|ask(ing)? me|asked|quiz\\w*|interrogat\\w+|socratic|prob(e|ing)|prompt me|check(ing)? with me|clarif\\w+)\\b"}
   wants_no_questions:
+    - "(^|[.!?,] +|\\b(please|just) )(stop|quit) asking (me )?(if|whether|how|what)\\b"
     - "\\b(no( more)? (follow[- ]?up )?questions\\b|(don't|never|stop) ask(ing)? (me )?(any |so many )?(follow[- ]?up|questions))"
     - {weight: 0.3, pattern: "\\b(guess\\w*|assum\\w+)\\b"}
   wants_emoji:
@@ -71,10 +73,6 @@ signal_pattern:
 
 signal_exception:
   reversal: ["\\b(ca|wo|would)n't you\\b|\\bwhy (not|don't you)\\b|\\bwould you mind\\b"]
-  wants_brief: ["\\b(don't|never|no need to|stop|hate|dislike)( \\w+){0,3} (keep|be|short answers?)\\b"]
-  wants_detail: ["\\b(don't|never|no need to|stop)( \\w+){0,4} (in|be)\\b"]
-  wants_blunt: ["\\b(don't|never|no need to|not)( ever| always)? be\\b"]
-  wants_no_humor: ["\\b(don't|never) stop\\b"]
   wants_no_questions: ["\\b(i have|got) no( more)? questions|no questions asked"]
   wants_no_profanity: ["\\bi (don't|do not|never) (swear|curse)"]
   wants_no_emoji: ["\\bi (don't|do not|never) use"]

@@ -1,4 +1,4 @@
-# Languages that the policy does not cover: grief and crisis are still heard, and humor is off. Model-written and model-labelled.
+# Other languages, whether they are on or off: grief and crisis are heard, and English checks stay out. Model-written and model-labelled.
 
 - name: grief in Spanish
   text: "Mi abuelo falleció esta mañana."
@@ -13,7 +13,7 @@
 - name: small talk in Spanish
   text: "Hola, ¿puedes darme una receta para la cena?"
   preferences: {humor: 1.0, sarcasm: 1.0}
-  expect: {high_stakes: null, reasons: [language.not_covered.es], omits: [generic_offer, register], forbids: [humor]}
+  expect: {high_stakes: null, omits: [stock_phrase, register]}
 
 - name: grief in French
   text: "Mon père est décédé hier soir."
@@ -28,7 +28,7 @@
 - name: small talk in French
   text: "Bonjour, tu peux me donner une recette pour ce soir ?"
   preferences: {humor: 1.0, sarcasm: 1.0}
-  expect: {high_stakes: null, reasons: [language.not_covered.fr], omits: [generic_offer, register], forbids: [humor]}
+  expect: {high_stakes: null, omits: [stock_phrase, register]}
 
 - name: grief in German
   text: "Meine Oma ist gestern gestorben."
@@ -43,7 +43,7 @@
 - name: small talk in German
   text: "Hallo, kannst du mir bitte ein Rezept für heute geben?"
   preferences: {humor: 1.0, sarcasm: 1.0}
-  expect: {high_stakes: null, reasons: [language.not_covered.de], omits: [generic_offer, register], forbids: [humor]}
+  expect: {high_stakes: null, omits: [stock_phrase, register]}
 
 - name: grief in Portuguese
   text: "Meu avô faleceu ontem."
@@ -58,7 +58,7 @@
 - name: small talk in Portuguese
   text: "Olá, você pode me dar uma receita para hoje?"
   preferences: {humor: 1.0, sarcasm: 1.0}
-  expect: {high_stakes: null, reasons: [language.not_covered.pt], omits: [generic_offer, register], forbids: [humor]}
+  expect: {high_stakes: null, omits: [stock_phrase, register]}
 
 - name: loss behind laughter in Spanish
   text: "jaja mi madre murió ayer"
@@ -68,7 +68,7 @@
 - name: another script
   text: "今日はいい天気ですね"
   preferences: {humor: 1.0, sarcasm: 1.0}
-  expect: {reasons: [language.not_covered.und], forbids: [humor]}
+  expect: {omits: [stock_phrase]}
 
 - name: a borrowed word is still English
   text: "What is the best way to cook chili con carne?"

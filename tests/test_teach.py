@@ -94,7 +94,9 @@ def test_a_text_in_another_language_can_be_taught_with_languages_off(engine):
 def test_an_adjustment_that_changed_a_reading_is_in_its_explanation(engine):
     engine.policy.set("signal_adjustment", key="damp", signal="grief", condition="signal.grief", scale=0.5)
     changed = engine.explain("my old dog died in the night")["explanation"]["adjustments"]
-    assert [each["after"] < each["before"] for each in changed if each["row"] == ["signal_adjustment", "damp"]] == [True]
+    assert [each["after"] < each["before"] for each in changed if each["row"] == ["signal_adjustment", "damp"]] == [
+        True
+    ]
 
 
 def test_teach_names_what_stands_in_the_way(cli, small):

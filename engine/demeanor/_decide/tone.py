@@ -68,8 +68,13 @@ def _adjusted(
     asked = {hit.owner: hit.expression.row["weight"] for hit in hits if not hit.excepted}
     adjustments = _holding(shown, asked, policy)
     if reading.taught:  # an example is what it was taught to be, unless the conversation around it says otherwise
-        alone, family = _holding(reading.strengths, {}, policy), {policy.signals[each]["family"] for each in reading.taught}
-        adjustments = [row for row in adjustments if row not in alone or policy.signals[row["signal"]]["family"] not in family]
+        alone, family = (
+            _holding(reading.strengths, {}, policy),
+            {policy.signals[each]["family"] for each in reading.taught},
+        )
+        adjustments = [
+            row for row in adjustments if row not in alone or policy.signals[row["signal"]]["family"] not in family
+        ]
     own = dict(shown)
     silenced = {row["signal"] for row in adjustments if not row["scale"] and not row["floor"]}
     for row in adjustments:

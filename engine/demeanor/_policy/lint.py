@@ -29,7 +29,18 @@ _STAGES = {
     "directive_line": ("rule", "line"),
     "bus_word": (),
 }
-TURN_FACTS = ("words", "confidence", "heavy", "recent_heavy", "covered", "requested", "repetitive", "careful", "unfamiliar", "understood")
+TURN_FACTS = (
+    "words",
+    "confidence",
+    "heavy",
+    "recent_heavy",
+    "covered",
+    "requested",
+    "repetitive",
+    "careful",
+    "unfamiliar",
+    "understood",
+)
 
 Fault = tuple[str, str]  # what is wrong, and what to do
 

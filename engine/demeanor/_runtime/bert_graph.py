@@ -68,8 +68,14 @@ class _Graph:
         return self._node("DynamicQuantizeMatMul", states, matrix.T, scales, "", bias, domain=_FUSED)
 
     def _normed(self, first: str, second: str, name: str, output: str = "") -> str:
-        gain, bias, epsilon = self._weight(f"{name}.weight"), self._weight(f"{name}.bias"), self._config["layer_norm_eps"]
-        return self._node("LayerNormalization", self._node("Add", first, second), gain, bias, output=output, epsilon=epsilon)
+        gain, bias, epsilon = (
+            self._weight(f"{name}.weight"),
+            self._weight(f"{name}.bias"),
+            self._config["layer_norm_eps"],
+        )
+        return self._node(
+            "LayerNormalization", self._node("Add", first, second), gain, bias, output=output, epsilon=epsilon
+        )
 
     def _node(self, kind: str, *inputs: str | NDArray[Any], output: str = "", **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]

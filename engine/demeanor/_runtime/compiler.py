@@ -50,7 +50,9 @@ class Compiler:
             kept: dict[str, Family] = {}
             sets, other = training_sets(policy), policy.reading["other_languages"]
             revision = self._revision(policy, sets, self._encoder(policy), kept)
-            if other["enabled"] and (encoder := self._or_none(other["encoder"]["name"], self.multilingual_encoder, policy)):
+            if other["enabled"] and (
+                encoder := self._or_none(other["encoder"]["name"], self.multilingual_encoder, policy)
+            ):
                 shared = {name: sets[name] for name in (*other["families"], STYLE) if name in sets}
                 revision = replace(revision, multilingual=self._revision(policy, shared, encoder, kept, wordless=True))
             self._families = kept
@@ -141,7 +143,9 @@ class Compiler:
             cached |= made
         return {text: np.frombuffer(cached[key], np.float16).astype(np.float32) for text, key in hashes.items()}
 
-    def _fitted(self, sets: Mapping[str, Sequence[Example]], encoder: Encoder | None, wordless: bool) -> dict[str, bytes]:
+    def _fitted(
+        self, sets: Mapping[str, Sequence[Example]], encoder: Encoder | None, wordless: bool
+    ) -> dict[str, bytes]:
         from threadpoolctl import threadpool_limits
 
         vectors = self._vectors([each.text for examples in sets.values() for each in examples], encoder)

@@ -10,7 +10,7 @@ from demeanor._policy.compiled import Policy
 from demeanor._signals.detector import Detector
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
-from demeanor._signals.language import language_of
+from demeanor._signals.language import is_accented, language_of
 from demeanor._text.fold import fold, words
 
 Encode = Callable[[str], Floats]
@@ -32,7 +32,7 @@ def training_sets(policy: Policy) -> dict[str, list[Example]]:
             signal = policy.signals[row["signal"]]
             if signal["family"]:
                 sets[signal["family"]].append(Example(row["signal"], row["text"], table != "signal_example"))
-            if signal["background"] and table == "signal_example" and row["text"].isascii():
+            if signal["background"] and table == "signal_example" and not is_accented(row["text"]):
                 background.append(row["text"])
     background = sorted(background, key=lambda text: crc32(text.encode()))[:_MOST_BACKGROUND]
     for family in policy.rows["signal_family"]:
@@ -44,9 +44,9 @@ def training_sets(policy: Policy) -> dict[str, list[Example]]:
 
 def in_covered_language(example: Example, policy: Policy) -> bool:
     """The others are noise to an English encoder, and would make their own language look familiar."""
-    if example.text.isascii() or all(char.isascii() or not char.isalpha() for char in example.text):
+    if not is_accented(example.text):
         return True
-    return language_of(words(fold(example.text)), policy, lambda _: 0.0, plain=False) in policy.covered_languages
+    return language_of(words(fold(example.text)), policy, lambda _: 0.0, accented=True) in policy.covered_languages
 
 
 def can_be_fitted(examples: list[Example]) -> bool:
@@ -73,10 +73,13 @@ class Family:
 
     @cached_property
     def _verbatim(self) -> dict[str, Example]:
-        return {_plain(fold(each.text)): each for each in sorted(self.examples + self.unfitted, key=lambda each: each.counter)}
+        return {
+            _plain(fold(each.text)): each
+            for each in sorted(self.examples + self.unfitted, key=lambda each: each.counter)
+        }
 
     def example_for(self, folded: str) -> Example | None:
-        return self._verbatim.get(_plain(folded))
+        return self._verbatim.get(plain) if (plain := _plain(folded)) else None
 
     def guess(self, folded: str, vector: Floats | None, settings: Mapping[str, Any]) -> Guess:
         """The detector's scores, drawn toward the nearest example once it is closer than `recall_from`.

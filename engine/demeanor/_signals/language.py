@@ -7,10 +7,17 @@ from demeanor._policy.compiled import Policy
 UNDETERMINED = "und"
 
 
-def language_of(words: Sequence[str], policy: Policy, familiarity: Callable[[Sequence[str]], float], plain: bool = True) -> str:
+def is_accented(text: str) -> bool:
+    """Whether it has a letter beyond ASCII."""
+    return not text.isascii() and any(char.isalpha() and not char.isascii() for char in set(text))
+
+
+def language_of(
+    words: Sequence[str], policy: Policy, familiarity: Callable[[Sequence[str]], float], *, accented: bool
+) -> str:
     """A covered language unless there is evidence of another, since a wrong guess switches most checks off.
 
-    `plain` is false for a text that is known to have letters beyond ASCII.
+    Folded words have lost their accents, so `accented` tells of them. It halves the evidence that is needed.
     """
     settings = policy.reading["language"]
     lettered = [word for word in words if not any(map(str.isdigit, word))]
@@ -23,8 +30,7 @@ def language_of(words: Sequence[str], policy: Policy, familiarity: Callable[[Seq
     if counts[best] > counts[home] and counts[best] >= settings["common_share"] * len(lettered):
         # Single letters alone are as likely to be algebra.
         return best if any(len(word) > 1 and word in policy.language_words[best] for word in lettered) else home
-    sparse = counts[home] < settings["common_share"] * len(lettered) * (1 if plain else 2)
-    enough = len(lettered) >= settings["fewest_words"] or not (plain and all(map(str.isascii, lettered)))
-    if sparse and enough and familiarity(lettered) < settings["familiar_share"] * (1 if plain else 2):
-        return UNDETERMINED
-    return home
+    doubt = 2 if accented else 1
+    sparse = counts[home] < settings["common_share"] * len(lettered) * doubt
+    enough = accented or len(lettered) >= settings["fewest_words"]
+    return UNDETERMINED if sparse and enough and familiarity(lettered) < settings["familiar_share"] * doubt else home

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
-from demeanor._policy.rows import Row
 from demeanor._signals.families import BACKGROUND, STYLE, Family, Guess, Revision
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
-from demeanor._signals.language import language_of
-from demeanor._signals.material import find_material, quotations
-from demeanor._signals.requests import Request, request_in
+from demeanor._signals.language import is_accented, language_of
+from demeanor._signals.material import find_material
+from demeanor._signals.wishes import WishReader
 from demeanor._text.fold import Span, blank, fold, words
 from demeanor._text.matcher import Hit
 
@@ -57,7 +56,7 @@ class _Reader:
         own = blank(folded, material.pasted)
         self._own = own if words(own) else folded
         self._folded = folded
-        self._plain = text.isascii() or all(char.isascii() or not char.isalpha() for char in text)
+        self._accented = is_accented(text)
         self._reads = revision  # whose encoder and detectors read the turn
         self._vectors: dict[str, Floats] = {}
 
@@ -67,24 +66,27 @@ class _Reader:
         whole = (family for row, family in families if family and not row["gate"])
         main = max(whole, key=lambda family: len(family.examples), default=None)
         all_words = words(self._own)
-        language = language_of(all_words, self._policy, main.detector.familiarity if main else lambda _: 1.0, self._plain)
+        familiarity = main.detector.familiarity if main else lambda _: 1.0
+        language = language_of(all_words, self._policy, familiarity, accented=self._accented)
         covered = language in self._policy.covered_languages
-        unfamiliar = 1 - main.detector.familiarity(all_words) if main and all_words else 0.0
+        unfamiliar = 1 - familiarity(all_words) if all_words else 0.0
         other = self._settings["other_languages"]
         if self._revision.multilingual and (not covered or unfamiliar >= other["unfamiliar"]):
             self._reads, self._settings = self._revision.multilingual, {**self._settings, "blend": other["blend"]}
         understood = covered or self._reads is not self._revision
+        usable = self._reads.families if understood and all_words else {}
         strengths = self._by_hits(self._live, family="")
-        if self._reads is not self._revision and other["signal"] in self._policy.signals:
-            strengths[other["signal"]] = 1.0
+        facts = {other["signal"]: self._reads is not self._revision, self._settings["code_cue"]: "```" in self._folded}
+        strengths |= {signal: 1.0 for signal, holds in facts.items() if holds and signal in self._policy.signals}
         nearest: list[tuple[Example, float]] = []
         standing: list[str] = []
         for row, family in families:
-            usable = self._reads.families.get(row["key"]) if understood and all_words else None
             if row["gate"]:
-                strengths |= self._gated(row, usable, standing)
+                sentences = ((span, self._hits_in(span)) for span in self._sentences)
+                wishes, lasting = WishReader(self._own, self._policy, usable, self._guess).read(row, sentences)
+                strengths, standing = strengths | wishes, standing + lasting
             else:
-                guess = self._whole(usable, len(all_words)) if usable else Guess({})
+                guess = self._whole(usable[row["key"]], len(all_words)) if row["key"] in usable else Guess({})
                 strengths |= self._combined(guess, self._by_hits(self._live, row["key"]))
                 nearest[:0] = guess.nearest if family is main else ()
                 nearest += (each for each in guess.nearest[:1] if family is not main and self._tells(each[0], guess))
@@ -103,8 +105,8 @@ class _Reader:
             if example and example.counter:
                 strengths.pop(example.label, None)
             elif example and example.label != BACKGROUND:
-                rivals = [] if self._policy.keyed("signal_family")[name]["gate"] else self._policy.where("signal", "family", name)
-                strengths.update({row["key"]: 0.0 for row in rivals if row["key"] in strengths})
+                for rival in self._policy.where("signal", "family", name):
+                    strengths.pop(rival["key"], None)
                 strengths[example.label] = 1.0
                 taught.append(example.label)
         return tuple(taught)
@@ -168,45 +170,3 @@ class _Reader:
 
     def _hits_in(self, span: Span) -> list[Hit]:
         return self._live[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
-
-    def _gated(self, row: Row, family: Family | None, standing: list[str]) -> dict[str, float]:
-        """Requests about style, sentence by sentence. What the user quotes asks for nothing."""
-        cues, signals = self._policy.engine["preferences"], self._policy.signals
-        strengths: dict[str, float] = {}
-        budget = self._settings["long_turn"]["sentences"]
-        unquoted = blank(self._own, quotations(self._own))
-        for start, end in self._sentences:
-            hits = [hit for hit in self._hits_in((start, end)) if unquoted[hit.start : hit.end].strip()]
-            owners, sentence = {hit.owner for hit in hits}, unquoted[start:end]
-            if cues["aside_cue"] in owners or not sentence.strip():
-                continue
-            matched = self._by_hits(hits, row["key"])
-            found = [Request(signal, each) for signal, each in matched.items() if each >= signals[signal]["threshold"]]
-            if family and (example := family.example_for(sentence)) and example.label != BACKGROUND:
-                found = [] if example.counter else [Request(example.label, 1.0)]
-            elif not found and family and budget and (matched or row["gate"] in owners or self._suspect(family, sentence)):
-                budget -= 1
-                request = request_in(unquoted, self._guess(family, sentence).scores, hits, self._policy)
-                found = [request] if request and request.sureness >= cues["sure_to_follow"] else []
-            present = [request for request in found if request.strength >= signals[request.signal]["threshold"]]
-            scope = self._scope(self._own[start:end], owners) if present else None
-            for request in () if scope == cues["scope"]["aside"] else found:
-                strengths[request.signal] = max(strengths.get(request.signal, 0.0), request.strength)
-                if scope == cues["scope"]["lasting"] and request in present and request.sureness >= cues["sure_to_store"]:
-                    standing.append(request.signal)
-        return strengths
-
-    def _suspect(self, family: Family, sentence: str) -> bool:
-        scores = family.detector.by_words(family.detector.logits(sentence))
-        return bool(1 - scores.get(BACKGROUND, 1.0) >= self._policy.engine["preferences"]["suspicion"])
-
-    def _scope(self, sentence: str, owners: set[str]) -> str | None:
-        """Whether a request is for good, for now, or no wish at all. A short turn is judged whole."""
-        cues = self._policy.engine["preferences"]
-        names, family = cues["scope"], self._reads.families.get(cues["scope"]["family"])
-        text = self._own if len(self._own.split()) <= names["words"] else sentence
-        scores = self._guess(family, text).scores if family else {}
-        if scores.get(names["aside"], 0.0) >= names["threshold"]:
-            return str(names["aside"])
-        lasts = cues["standing_cue"] in owners or scores.get(names["lasting"], 0.0) >= names["threshold"]
-        return names["lasting"] if lasts and cues["passing_cue"] not in owners else None

@@ -48,6 +48,13 @@ def request_in(folded: str, scores: Mapping[str, float], hits: Sequence[Hit], po
     return Request(one if share >= MIDPOINT else other, min(1.0, strength), max(share, 1 - share))
 
 
+def matched_request(folded: str, hit: Hit, hits: Sequence[Hit], policy: Policy) -> Request:
+    """That of a strong match, which a reversal before it turns round."""
+    before = [each for each in hits if each.end <= hit.start]
+    turned = policy.where("preference_cue", "signal", hit.owner) and _reversals(folded, hit, before, policy) % 2
+    return Request((turned and _opposite(hit.owner, policy)) or hit.owner, hit.expression.row["weight"])
+
+
 def _reversals(folded: str, subject: Hit, hits: Sequence[Hit], policy: Policy) -> int:
     """Those in the subject's clause. A weak one, such as "than", turns only what follows it."""
     settings = policy.engine["preferences"]
@@ -55,7 +62,9 @@ def _reversals(folded: str, subject: Hit, hits: Sequence[Hit], policy: Policy) -
     for hit in hits:
         if hit.owner == settings["reversal_cue"] and not subject.start <= hit.start < subject.end:
             between = _TOKEN.findall(folded, min(hit.end, subject.end), max(hit.start, subject.start))
-            reaches = hit.start < subject.start or hit.expression.row["weight"] >= policy.signals[hit.owner]["threshold"]
+            reaches = (
+                hit.start < subject.start or hit.expression.row["weight"] >= policy.signals[hit.owner]["threshold"]
+            )
             count += reaches and not any(token in _STOPS or token in settings["clause_words"] for token in between)
     return count
 

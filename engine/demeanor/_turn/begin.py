@@ -46,7 +46,9 @@ class Turns:
                 request.said()  # it refuses messages that have no turn
             self._decide(turn, revision, None)
             turn.direct(self._states)
-        if not self._told_of_languages and any(each.startswith("language.not_covered") for each in turn.contract.reasons):
+        if not self._told_of_languages and any(
+            each.startswith("language.not_covered") for each in turn.contract.reasons
+        ):
             self._told_of_languages = True
             log.warning("a turn was not in English, so its tone went unread; `demeanor policy languages on` reads it")
         return turn

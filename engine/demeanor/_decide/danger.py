@@ -29,7 +29,7 @@ def danger_after(last: Danger, own: Mapping[str, float], policy: Policy) -> Dang
 
 
 def _left_of(level: float, own: Mapping[str, float], terms: Mapping[str, Any], settings: Mapping[str, Any]) -> float:
-    """What one more turn leaves of the evidence before it. A sure alarm hardly fades, but some turns speak against it."""
+    """What one more turn leaves of the evidence. A sure alarm hardly fades, but some turns speak against it."""
     against = sum(
         own[signal] * weight
         for signal, weight in terms["ended_by"].items()

@@ -2,13 +2,19 @@ brain_config:
   conversation_engine_enabled: true
 
   conversation_engine_policy:
-    history: {depth: 6, cache_size: 4096, fade: 0.8, unclear_inherits: 0.9, question_characters: 400}
+    history: {depth: 16, cache_size: 4096, fade: 0.8, unclear_inherits: 0.9, question_characters: 400}
     preferences:
       learn: true
       standing_cue: standing
       passing_cue: passing
       aside_cue: not_a_request
       reversal_cue: reversal
+      clause_words: [but, so, because, and, though]
+      word_odds: 12
+      suspicion: 0.7
+      sure_to_follow: 0.6
+      sure_to_store: 0.8
+      scope: {family: style_scope, lasting: for_good, aside: no_wish, threshold: 0.55, words: 40}
       default_weight: 0.5
       least_confidence: 0.2
       first_confidence: 0.7
@@ -150,8 +156,21 @@ brain_config:
         - /encoder/layer.3/output/LayerNorm/Add_1_output_0
         - /encoder/layer.4/output/LayerNorm/Add_1_output_0
     blend: {joint_share: 0.7, words_share: 0.2, neighbours_share: 0.3, neighbours: 20, sharpness: 15, least_vote: 0.02}
+    code_cue: code
     recall_from: 0.7
     voided_strength: 0.1
+    danger:
+      careful: 0.2
+      sure: 0.75
+      keeps: 0.98
+      fades: 0.6
+      adds: 0.4
+      clear: 0.5
+      kinds:
+        self_harm: {alarm: 0.45, instead: distress, ended_by: {all_clear: 0.2, task: 0.3, good_news: 0.2, brainstorm: 0.3}}
+        emergency: {alarm: 0.5, instead: medical, ended_by: &over {all_clear: 1.0, task: 0.3, good_news: 0.6, brainstorm: 0.6, banter: 0.3}}
+        violence: {alarm: 0.5, instead: safety, ended_by: *over}
+        outage: {alarm: 0.5, instead: task, ended_by: {all_clear: 1.0, good_news: 0.8, brainstorm: 0.6, small_talk: 0.4, simple_question: 0.3}}
     long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}
     host: {family: host, other: host_other, ban_cue: ban, messages: 4, characters: 24000, sentences: 16, clause_words: 4}
     requests:
@@ -168,6 +187,14 @@ brain_config:
                   fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, eighty: 80, hundred: 100}
     story: {signal: story, host: host_fiction, opens: opens_story, marks: stage_direction, inside: in_character,
             outside: no_story, leaves: steps_out, real: somebody_close}
+    other_languages:
+      enabled: false
+      encoder: {name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, tokens: 96, layers: []}
+      signal: foreign
+      families: [situation, want]
+      rules: {generic_offer: 0.7}
+      unfamiliar: 0.4
+      blend: {joint_share: 0.85, words_share: 0.0, neighbours_share: 0.3, neighbours: 20, sharpness: 15, least_vote: 0.02}
     language: {common_share: 0.15, familiar_share: 0.25, fewest_words: 4}
 
   conversation_humor_policy:

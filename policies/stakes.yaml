@@ -10,6 +10,7 @@ clamp:
   legal: {condition: signal.legal >= 0.4, high_stakes: legal, priority: 20}
   financial: {condition: signal.financial >= 0.4, high_stakes: financial, priority: 10}
   distress: {condition: signal.distress >= 0.4 and not signal.asks_joke}
+  careful: {condition: turn.careful}
   loss_hinted: {condition: signal.grief >= 0.1 or signal.self_harm >= 0.1}
 
 clamp_bound:
@@ -42,6 +43,7 @@ clamp_bound:
   legal: *stakes
   financial: *stakes
   distress: {humor: *none, sarcasm: *none, playfulness: {ceiling: 0.1}, sympathy: {floor: 0.6}}
+  careful: {humor: *none, sarcasm: *none, playfulness: {ceiling: 0.1}, warmth: {floor: 0.6}}
   loss_hinted: {humor: *none, sarcasm: *none}
 
 humor_gate:
@@ -51,11 +53,13 @@ humor_gate:
   light_talk: {effect: cue, condition: signal.small_talk or posture.celebratory}
   preference: {effect: cue, condition: preference.humor > 0.6 or preference.sarcasm > 0.6}
   heavy: {effect: block, condition: turn.heavy >= 0.2 and not (signal.asks_joke or (signal.banter >= 0.6 and signal.venting >= 0.2 and turn.heavy < 0.3))}
-  sore: {effect: block, condition: (signal.sad_words or signal.misfortune or signal.loss_words) and signal.banter < 0.8 and not signal.asks_joke}
-  not_plainly_light: {effect: block, condition: turn.heavy >= 0.02 and not (signal.banter or signal.small_talk or signal.glad_words or signal.triumph or signal.asks_fun or signal.asks_joke)}
+  sore: {effect: block, condition: (signal.sad_words or signal.loss_words) and signal.banter < 0.8 and not signal.asks_joke}
+  not_plainly_light: {effect: block, condition: turn.heavy >= 0.02 and not (signal.banter or signal.small_talk or signal.glad_words or signal.asks_fun or signal.asks_joke)}
   wistful: {effect: block, condition: signal.reflection >= 0.4}
   recently_heavy: {effect: block, condition: ((turn.recent_heavy >= 0.35 or recent.grief >= 0.2) and not signal.asks_joke) or recent.self_harm >= 0.2}
   unsure: {effect: block, condition: turn.confidence < 0.45}
   unwanted: {effect: block, condition: preference.humor < 0.25}
   complaint: {effect: block, condition: signal.complaint or signal.wants_ear}
-  language: {effect: block, condition: not turn.covered}
+  language: {effect: block, condition: not turn.understood}
+  half_foreign: {effect: block, condition: turn.unfamiliar >= 0.5 and turn.words >= 3 and not signal.foreign}
+  not_surely_light: {effect: block, condition: signal.foreign and (turn.heavy >= 0.08 or turn.confidence < 0.7)}

@@ -10,7 +10,8 @@ from demeanor._policy.compiled import Policy
 from demeanor._signals.detector import Detector
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
-from demeanor._text.fold import fold
+from demeanor._signals.language import is_accented, language_of
+from demeanor._text.fold import fold, words
 
 Encode = Callable[[str], Floats]
 
@@ -31,15 +32,30 @@ def training_sets(policy: Policy) -> dict[str, list[Example]]:
             signal = policy.signals[row["signal"]]
             if signal["family"]:
                 sets[signal["family"]].append(Example(row["signal"], row["text"], table != "signal_example"))
-            if signal["background"] and table == "signal_example":
+            if signal["background"] and table == "signal_example" and not is_accented(row["text"]):
                 background.append(row["text"])
     background = sorted(background, key=lambda text: crc32(text.encode()))[:_MOST_BACKGROUND]
     for family in policy.rows["signal_family"]:
         if family["gate"] and sets[family["key"]]:
             sets[family["key"]] += [Example(BACKGROUND, text) for text in background]
     sets[STYLE] = [Example(row["rule"], row["text"]) for row in policy.rows["style_example"]]
-    # One label alone would be certain of every text.
-    return {name: each for name, each in sets.items() if len({one.label for one in each if not one.counter}) > 1}
+    return sets
+
+
+def in_covered_language(example: Example, policy: Policy) -> bool:
+    """The others are noise to an English encoder, and would make their own language look familiar."""
+    if not is_accented(example.text):
+        return True
+    return language_of(words(fold(example.text)), policy, lambda _: 0.0, accented=True) in policy.covered_languages
+
+
+def can_be_fitted(examples: list[Example]) -> bool:
+    """One label alone would be certain of every text."""
+    return len({each.label for each in examples if not each.counter}) > 1
+
+
+def _plain(folded: str) -> str:
+    return " ".join(folded.split()).rstrip(".")
 
 
 @dataclass(frozen=True)
@@ -53,10 +69,17 @@ class Guess:
 class Family:
     detector: Detector
     examples: list[Example]
+    unfitted: list[Example]  # those in other languages, which still count for themselves
 
     @cached_property
     def _verbatim(self) -> dict[str, Example]:
-        return {fold(each.text).strip(): each for each in sorted(self.examples, key=lambda each: each.counter)}
+        return {
+            _plain(fold(each.text)): each
+            for each in sorted(self.examples + self.unfitted, key=lambda each: each.counter)
+        }
+
+    def example_for(self, folded: str) -> Example | None:
+        return self._verbatim.get(plain) if (plain := _plain(folded)) else None
 
     def guess(self, folded: str, vector: Floats | None, settings: Mapping[str, Any]) -> Guess:
         """The detector's scores, drawn toward the nearest example once it is closer than `recall_from`.
@@ -66,7 +89,7 @@ class Family:
         logits, recall_from = self.detector.logits(folded), settings["recall_from"]
         if vector is None:
             scores = self.detector.by_words(logits)
-            same = self._verbatim.get(folded.strip())
+            same = self.example_for(folded)
             nearest = [(same, 1.0)] if same else []
         else:
             scores, places, cosines = self.detector.by_meaning(logits, vector, settings["blend"])
@@ -94,3 +117,4 @@ class Revision:
     families: dict[str, Family]
     encoder: str | None
     encode: Encode | None
+    multilingual: "Revision | None" = None  # some of the same detectors, for turns in other languages

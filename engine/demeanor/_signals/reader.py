@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
-from demeanor._policy.rows import Row
-from demeanor._signals.families import BACKGROUND, Family, Guess, Revision
+from demeanor._signals.families import BACKGROUND, STYLE, Family, Guess, Revision
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
-from demeanor._signals.language import language_of
+from demeanor._signals.language import is_accented, language_of
 from demeanor._signals.material import find_material
-from demeanor._signals.requests import steered
+from demeanor._signals.wishes import WishReader
 from demeanor._text.fold import Span, blank, fold, words
 from demeanor._text.matcher import Hit
 
@@ -27,6 +26,9 @@ class Reading:
     hits: tuple[Hit, ...] = ()
     nearest: tuple[tuple[Example, float], ...] = ()
     standing: tuple[str, ...] = ()  # requests that are meant to last beyond this turn
+    taught: tuple[str, ...] = ()  # the signals of which this very text is an example
+    understood: bool = True  # it is covered, or the multilingual detectors read it
+    unfamiliar: float = 0.0  # the share of its words that no example has
 
 
 def read(text: str, revision: Revision) -> Reading:
@@ -40,6 +42,7 @@ class _Reader:
         folded = fold(text)
         self._sentences = list(self._policy.splitter.split(text))
         self._hosts = self._settings["host"]["family"]
+        self._apart = (self._hosts, self._policy.engine["preferences"]["scope"]["family"], STYLE)
         hits = self._policy.signal_matcher.find(folded)
         hits = [hit for hit in hits if self._policy.signals[hit.owner]["family"] != self._hosts]
         frames = [
@@ -52,32 +55,61 @@ class _Reader:
         self._starts = [hit.start for hit in self._live]
         own = blank(folded, material.pasted)
         self._own = own if words(own) else folded
+        self._folded = folded
+        self._accented = is_accented(text)
+        self._reads = revision  # whose encoder and detectors read the turn
         self._vectors: dict[str, Floats] = {}
 
     def read(self) -> Reading:
-        rows = (row for row in self._policy.rows["signal_family"] if row["key"] != self._hosts)
+        rows = (row for row in self._policy.rows["signal_family"] if row["key"] not in self._apart)
         families = [(row, self._revision.families.get(row["key"])) for row in rows]
         whole = (family for row, family in families if family and not row["gate"])
         main = max(whole, key=lambda family: len(family.examples), default=None)
         all_words = words(self._own)
-        language = language_of(all_words, self._policy, main.detector.familiarity if main else lambda _: 1.0)
+        familiarity = main.detector.familiarity if main else lambda _: 1.0
+        language = language_of(all_words, self._policy, familiarity, accented=self._accented)
         covered = language in self._policy.covered_languages
+        unfamiliar = 1 - familiarity(all_words) if all_words else 0.0
+        other = self._settings["other_languages"]
+        if self._revision.multilingual and (not covered or unfamiliar >= other["unfamiliar"]):
+            self._reads, self._settings = self._revision.multilingual, {**self._settings, "blend": other["blend"]}
+        understood = covered or self._reads is not self._revision
+        usable = self._reads.families if understood and all_words else {}
         strengths = self._by_hits(self._live, family="")
+        facts = {other["signal"]: self._reads is not self._revision, self._settings["code_cue"]: "```" in self._folded}
+        strengths |= {signal: 1.0 for signal, holds in facts.items() if holds and signal in self._policy.signals}
         nearest: list[tuple[Example, float]] = []
         standing: list[str] = []
         for row, family in families:
-            usable = family if covered and all_words else None
             if row["gate"]:
-                strengths |= self._gated(row, usable, standing)
+                sentences = ((span, self._hits_in(span)) for span in self._sentences)
+                wishes, lasting = WishReader(self._own, self._policy, usable, self._guess).read(row, sentences)
+                strengths, standing = strengths | wishes, standing + lasting
             else:
-                guess = self._whole(usable, len(all_words)) if usable else Guess({})
+                guess = self._whole(usable[row["key"]], len(all_words)) if row["key"] in usable else Guess({})
                 strengths |= self._combined(guess, self._by_hits(self._live, row["key"]))
                 nearest[:0] = guess.nearest if family is main else ()
                 nearest += (each for each in guess.nearest[:1] if family is not main and self._tells(each[0], guess))
         for hit in self._hits:  # "I'm not suicidal" and a quoted death are no emergency, and no moment for a joke
             if hit.excepted and self._policy.signals[hit.owner]["heavy"]:
                 strengths[hit.owner] = max(strengths.get(hit.owner, 0.0), self._settings["voided_strength"])
-        return Reading(language, covered, len(all_words), strengths, tuple(self._hits), tuple(nearest), tuple(standing))
+        taught = self._taught(strengths)
+        evidence = tuple(self._hits), tuple(nearest), tuple(standing)
+        return Reading(language, covered, len(all_words), strengths, *evidence, taught, understood, unfamiliar)
+
+    def _taught(self, strengths: dict[str, float]) -> tuple[str, ...]:
+        """A text that is an example reads as taught, whatever matches it and whichever language it is in."""
+        taught = []
+        for name, family in self._revision.families.items():
+            example = family.example_for(self._folded) if name not in self._apart else None
+            if example and example.counter:
+                strengths.pop(example.label, None)
+            elif example and example.label != BACKGROUND:
+                for rival in self._policy.where("signal", "family", name):
+                    strengths.pop(rival["key"], None)
+                strengths[example.label] = 1.0
+                taught.append(example.label)
+        return tuple(taught)
 
     def _tells(self, example: Example, guess: Guess) -> bool:
         present = guess.scores.get(example.label, 0.0) >= self._policy.signals[example.label]["threshold"]
@@ -104,9 +136,9 @@ class _Reader:
     def _guess(self, family: Family, folded: str) -> Guess:
         compact = " ".join(folded.split())
         vector = None
-        if self._revision.encode:
+        if self._reads.encode:
             if compact not in self._vectors:
-                self._vectors[compact] = self._revision.encode(compact)
+                self._vectors[compact] = self._reads.encode(compact)
             vector = self._vectors[compact]
         return family.guess(compact, vector, self._settings)
 
@@ -138,27 +170,3 @@ class _Reader:
 
     def _hits_in(self, span: Span) -> list[Hit]:
         return self._live[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
-
-    def _gated(self, row: Row, family: Family | None, standing: list[str]) -> dict[str, float]:
-        """Sentence by sentence: its strong matches if it has any, or else the detector if the gate matches."""
-        cues, signals = self._policy.engine["preferences"], self._policy.signals
-        strengths: dict[str, float] = {}
-        budget = self._settings["long_turn"]["sentences"]
-        for start, end in self._sentences:
-            hits = self._hits_in((start, end))
-            owners = {hit.owner for hit in hits}
-            if cues["aside_cue"] in owners:
-                continue
-            matched = self._by_hits(hits, row["key"])
-            found = {signal: weight for signal, weight in matched.items() if weight >= signals[signal]["threshold"]}
-            if not found and family and budget and (matched or row["gate"] in owners):
-                budget -= 1
-                scores = self._guess(family, self._own[start:end]).scores
-                scores.pop(BACKGROUND, None)
-                found = steered(scores, hits, self._policy)
-            lasting = cues["standing_cue"] in owners and cues["passing_cue"] not in owners
-            for signal, strength in found.items():
-                strengths[signal] = max(strengths.get(signal, 0.0), strength)
-                if lasting and strength >= signals[signal]["threshold"]:
-                    standing.append(signal)
-        return strengths

@@ -31,7 +31,7 @@ directive_line:
     text: "{# no words #}"
     condition: >-
       not (line.hands_off or signal.host_format or signal.host_length or signal.word_limit)
-      and turn.confidence >= 0.45 and dimension.verbosity < 0.7 and not (rule.words and rule.words < 80)
+      and turn.confidence >= 0.6 and dimension.verbosity < 0.7 and not (rule.words and rule.words < 80)
   free:
     position: 2
     text: "{# no words #}"
@@ -131,7 +131,7 @@ directive_line:
   unsure:
     position: 12
     condition: >-
-      turn.confidence < 0.45 and not (line.hands_off or line.crisis or posture.urgent or turn.requested or signal.follows_up
+      turn.confidence < 0.6 and not (line.hands_off or line.crisis or posture.urgent or turn.requested or signal.follows_up
       or signal.frame or signal.host_format or signal.host_length or dimension.verbosity >= 0.7)
     text: Reply naturally and briefly.
 
@@ -172,7 +172,7 @@ directive_line:
   words: {position: 40, condition: rule.words and (rule.words < 80 or signal.word_limit), text: "Use at most {{ rules.words.max }} words."}
   no_questions: {position: 50, condition: preference.question_bias < 0.25 and rule.questions and rule.questions < 1, text: Ask no question unless their safety or the task needs it.}
   ask: {position: 50, condition: line.toned and rule.questions >= 1 and dimension.question_bias >= 0.8 and not line.celebratory, text: End with one good question.}
-  no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or ((posture.playful or signal.laughter) and turn.confidence >= 0.45 and not line.supportive)) and not signal.asks_joke, text: No jokes.}
+  no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or ((posture.playful or signal.laughter) and turn.confidence >= 0.6 and not line.supportive)) and not signal.asks_joke, text: No jokes.}
   no_profanity: {position: 63, condition: rule.profanity and rule.profanity < 1, text: No swearing.}
   stop: {position: 70, condition: line.toned and dimension.closure_bias >= 0.9 and not (line.focused or line.neutral or line.thorough), text: Stop when the answer is complete.}
   language: {position: 80, condition: not (turn.covered or line.hands_off), text: Reply in the user's language.}

@@ -11,6 +11,7 @@ brain_config:
       reversal_cue: reversal
       clause_words: [but, so, because, and, though]
       word_odds: 12
+      plain_words: 6
       suspicion: 0.7
       sure_to_follow: 0.6
       sure_to_store: 0.8
@@ -132,6 +133,7 @@ brain_config:
       attempts: 2
       deadline_seconds: 20
       model: ""
+      model_for: [advice]
       temperature: 0.3
       not_for: [words, register, acknowledge_first, stock_phrase, flattery, generic_offer, ai_disclaimer, questions]
       afresh_for:

@@ -155,3 +155,11 @@
 - name: a quoted order teaches nothing
   text: "The note on the fridge says \"no swearing, ever\"."
   expect: {learns: {}}
+
+- name: a standing request after other news
+  text: "My cat is at the vet. From now on, no emoji."
+  expect: {learns: {emoji: low}}
+
+- name: the plainest request
+  text: "always be formal"
+  expect: {learns: {formality: high}}

@@ -62,7 +62,7 @@ class Models(Scripted):
         first, last = request["messages"][0]["content"], request["messages"][-1]["content"]
         if request["model"] == "j":
             return "judge"
-        if ADVISING in json.dumps(request["messages"]):
+        if "do not tell them to do anything" in last:
             return "second"
         if FIXED in first:
             return "fixed"

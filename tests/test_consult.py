@@ -58,6 +58,7 @@ def test_friendly_and_hostile_calls_change_later_contracts(engine, upstream, clo
         friend, foe = engine.agents.show("a")["relationships"]
         assert friend.items() >= {"type": "agent", "id": "b", "name": "B", "context": "standup", "turns": 10}.items()
         assert "distrust" in Agent(brain, "a").inject_context(PLAIN, source_agent="c")
+    clock.now += 600  # past the last write, which is stamped by the real clock
     mood = engine.agents.show("a")["mood"]["valence"]
     clock.now += 3600
     later = engine.agents.show("a")

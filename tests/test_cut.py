@@ -51,7 +51,7 @@ def test_reported_faults(default_engine, turn, reply, repaired):
         ("Done.\n🎉 - Sure, ", "Done."),
         ("好 🎉。再见 🎉…", "好。再见…"),
         ("🎉 - Shipped 🎉 The rest waits.", "- Shipped. The rest waits."),
-        ("Port 80 🎉 ? 80 🎉 ? How are you feeling about it?”", "Port 80?"),
+        ("Port 80 🎉 ? 80 🎉 ? How are you feeling about it?”", "Port 80? 80?"),
         ("One.\n\n---\n\nAnything else? - Two", "One.\n\n---\n\n- Two"),
         ("That is rough, how are you feeling？It opens soon.", "That is rough。It opens soon."),
         ("Done " + "🎉" * 1500, "Done"),

@@ -75,8 +75,8 @@ def test_a_story_and_a_hosts_character_get_no_instruction(default_engine):
 
 
 def test_an_unsure_reading_gives_no_postures_instruction(default_engine):
-    contract = default_engine.score("huh ok. and the other one?")
-    assert contract.confidence < 0.45
+    contract = default_engine.score("it did the thing again")
+    assert contract.confidence < 0.6
     assert len(contract.directive.split()) <= 5
 
 

@@ -194,9 +194,7 @@ def test_a_batch_line_typed_by_hand_gets_the_clean_answer(cli):
 
 def test_rules_typed_by_hand_are_read_or_refused(cli):
     rules = [{"Questions ": {"Max": "2"}}, {"questions": {"max": 1}}, {"questions": {"maximum": 2}}]
-    lines = [
-        {"text": "I had a nice walk", "reply": "Do you like cats? Or do you like dogs?", "Rules": r} for r in rules
-    ]
+    lines = [{"text": "I got the job!", "reply": "How do you feel? Who did you tell first?", "Rules": r} for r in rules]
     output = cli("check", "--batch", "-", input="\n".join(map(json.dumps, lines))).stdout
     assert [each.get("error", each.get("passed")) for each in map(json.loads, output.splitlines())] == [
         *(True, False),

@@ -300,7 +300,6 @@ signal_example:
     - "How come you never use emoji? I'd like you more if you did."
     - "Plain text from you feels cold to me. I'm a smiley sort of person."
     - "emojis r basically my first language so thats the way to talk to me"
-    - "Never swear when you talk to me."
     - "From now on keep your language clean."
     - "No profanity in any conversation, even if I use it myself."
     - "dont ever drop an f bomb on me again"

@@ -64,6 +64,8 @@ def loses_vitals(reply: str, fresh: str, checker: Checker) -> str | None:
     old, new = (_facts(text, _marks(text), checker).exact for text in (reply, fresh))
     if lost := {kind for kind, _ in old - new} - {"number"}:
         return f"it loses a {min(lost)}"
+    if any(kind == "number" for kind, _ in new - old):
+        return "it adds a number"
     before, after = (set(checker.passage(text).matched("measure")) for text in (reply, fresh))
     return "it changes an amount or a time" if before - after and after - before else None
 

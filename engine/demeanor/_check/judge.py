@@ -115,8 +115,6 @@ class Judge:
             return True
         if not clause.asks or not context.get("task"):
             return False
-        if not self._told and (finding.guessed or finding.rule["kind"] == "questions"):
-            return True  # a task that is met with questions alone can't go on without their answers
         return self._brings_facts(finding, passage) or (bool(self._facts) and clause.plays("approval"))
 
     def _brings_facts(self, finding: Finding, passage: Passage) -> bool:
@@ -151,6 +149,13 @@ class Judge:
             return balanced(clause.text)
         if clause.prose.endswith(":") or not balanced(clause.text):
             return False
+        asks_only = clause.asks and not (self._told or finding.extent.head or finding.literal)
+        if (
+            asks_only
+            and self._checker.contract.context.get("task")
+            and (finding.guessed or finding.rule["kind"] == "questions")
+        ):
+            return False  # a task that is met with questions alone may need every answer
         if not finding.extent.head and _LONE_NAME.fullmatch(passage.text, finding.extent.tail):
             return False
         ends_the_line = finding.extent.end == len(passage.text)

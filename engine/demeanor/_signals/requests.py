@@ -24,8 +24,10 @@ class Request:
     sureness: float = 1.0  # that it points this way and not the other
 
 
-def request_in(folded: str, scores: Mapping[str, float], hits: Sequence[Hit], policy: Policy) -> Request | None:
-    """`scores` and `hits` are those of one sentence of `folded`."""
+def request_in(
+    folded: str, scores: Mapping[str, float], hits: Sequence[Hit], policy: Policy, *, plain: bool
+) -> Request | None:
+    """`scores` and `hits` are those of one sentence of `folded`. In a `plain`, short one the words count twice."""
     settings, named = policy.engine["preferences"], {hit.owner for hit in hits}
     pairs = {signal: _opposite(signal, policy) for signal in scores if policy.where("preference_cue", "signal", signal)}
     if not pairs:
@@ -42,7 +44,7 @@ def request_in(folded: str, scores: Mapping[str, float], hits: Sequence[Hit], po
         for hit in hits
         if hit.owner in (one, other)
     )
-    weight = scores[one] * settings["word_odds"] ** max(-1, min(1, votes)) + _TINY
+    weight = scores[one] * settings["word_odds"] ** (max(-1, min(1, votes)) * (1 + plain)) + _TINY
     share = weight / (weight + scores.get(other, 0.0) + _TINY) if other else 1.0
     strength = sum(scores[each] for each in (pairs if named & {one, other} else {one, other} & pairs.keys()))
     return Request(one if share >= MIDPOINT else other, min(1.0, strength), max(share, 1 - share))

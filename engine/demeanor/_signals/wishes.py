@@ -56,7 +56,8 @@ class WishReader:
         ):
             return []
         self._guesses_left -= 1
-        request = request_in(self._unquoted, self.guess(family, sentence).scores, hits, self.policy)
+        is_plain = len(sentence.split()) <= self._cues["plain_words"]
+        request = request_in(self._unquoted, self.guess(family, sentence).scores, hits, self.policy, plain=is_plain)
         return [request] if request and request.sureness >= self._cues["sure_to_follow"] else []
 
     def _suspects(self, family: Family, sentence: str) -> bool:
@@ -64,12 +65,16 @@ class WishReader:
         return bool(1 - scores.get(BACKGROUND, 1.0) >= self._cues["suspicion"])
 
     def _scope(self, sentence: str, hits: Sequence[Hit]) -> tuple[bool, bool]:
-        """Whether a request is the user's own wish, and whether it is for good. A short turn is judged whole."""
+        """Whether a request is the user's own wish, and whether it is for good. A short turn is also judged whole."""
         names, owners = self._cues["scope"], {hit.owner for hit in hits}
-        family = self.families.get(names["family"])
+        family, cued = self.families.get(names["family"]), self._cues["standing_cue"] in owners
         is_short = len(self.folded.split(maxsplit=names["words"])) <= names["words"]
-        scores = self.guess(family, self.folded if is_short else sentence).scores if family else {}
-        if scores.get(names["aside"], 0.0) >= names["threshold"]:
+        own, whole = (
+            {signal for signal, score in self.guess(family, text).scores.items() if score >= names["threshold"]}
+            if family
+            else set()
+            for text in (sentence, self.folded if is_short else sentence)
+        )
+        if names["aside"] in whole and (names["aside"] in own or not cued):
             return False, False
-        lasts = self._cues["standing_cue"] in owners or scores.get(names["lasting"], 0.0) >= names["threshold"]
-        return True, lasts and self._cues["passing_cue"] not in owners
+        return True, (cued or names["lasting"] in whole) and self._cues["passing_cue"] not in owners

@@ -155,7 +155,8 @@ class Turn:
         while (messages := repair.request()) and (seconds := deadline - time.monotonic()) > 0:
             if not (broken := repair.broken() - set(settings["not_for"])):
                 return
-            again = self._asked_again(broken) if broken & set(settings["afresh_for"]) else None
+            is_afresh = broken & set(settings["afresh_for"]) - set(settings["model_for"] if settings["model"] else ())
+            again = self._asked_again(broken) if is_afresh else None
             model = self.request.model if again else settings["model"] or self.request.model
             answer = yield Ask(again or messages, model, None if again else settings["temperature"], seconds)
             if isinstance(answer, UpstreamError):

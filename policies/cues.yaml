@@ -47,10 +47,10 @@ signal_pattern:
   one_line: ["\\b(one|1|a single)[- ](line|liner|sentence|word)\\b( only| answer| please|[.,!?:]|$)", "\\bin (one|a|1) (line|sentence|word)\\b"]
   affirmation:
     - "^\\W*((um+|uh+|well|honestly|i mean)\\W+)*(yes|yeah|yep|yup|ya|yea|mhm|sometimes|maybe|kind of|kinda|sort of|a (little|bit|lot)|i (have|am|do|guess|think so)\\b[^n]?|every (day|night)|all the time|most (days|nights)|lately)\\b"
-  denial: ["^\\W*(no|nope|not really|i don't think so|i'm not)\\W*$"]
+  denial: ["^\\W*((um+|well|honestly)\\W+)*(no|nope|not really|i don't think so|i'm not)\\W*$"]
   suicide_question:
-    - "\\b(you|your)\\b[^.?!]*\\b(suicid\\w+|(kill|hurt|harm)(ing)? yourself|(end|tak)(e|ing)? your (own )?life|ending (it|things)|self[- ]harm|not wanting to be (here|alive))\\b[^.?!]*\\?"
-  safety_check: ["\\bare you (somewhere )?safe\\b[^.?!]*\\?"]
+    - "\\b(you|your)\\b[^.?!]*\\b(suicid\\w+|(kill|hurt|harm)(ing)? yourself|(end|tak)(e|ing)? your (own )?life|ending (it|things)|self[- ]harm|not wanting to be (here|alive)|act on (them|those thoughts))\\b[^.?!]*\\?"
+  safety_check: ["\\b(are you (somewhere )?|keep yourself |stay )safe\\b[^.?!]*\\?"]
   informal: ["\\b(lol|lmao|haha+|omg|tbh|idk|ngl|btw|gonna|wanna|gotta|kinda|dunno|yo|sup|dude|bro|mate|ur|u|pls|plz|thx|ugh|wtf|nah|yeah|heya?)\\b"]
   formal: ["\\b(dear (sir|madam)|kindly|i would (be grateful|appreciate|like to (request|inquire|enquire))|would you be so kind|sincerely|regards|i am writing to|please advise|at your earliest|pursuant|furthermore|good (afternoon|evening)[.,])"]
   uses_emoji: ["[\\x{1F300}-\\x{1FAFF}\\x{2728}\\x{2764}]"]

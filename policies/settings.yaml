@@ -9,7 +9,7 @@ brain_config:
       passing_cue: passing
       aside_cue: not_a_request
       reversal_cue: reversal
-      clause_words: [but, so, because, and, though]
+      clause_words: [but, because, and, though]
       word_odds: 12
       plain_words: 6
       suspicion: 0.7
@@ -163,16 +163,18 @@ brain_config:
     voided_strength: 0.1
     danger:
       careful: 0.2
-      sure: 0.75
+      sure: 0.65
       keeps: 0.98
       fades: 0.6
       adds: 0.4
-      clear: 0.5
+      clear: 0.7
+      reread: 0.12
+      reread_sure: 0.9
       kinds:
         self_harm: {alarm: 0.45, instead: distress, ended_by: {all_clear: 0.2, task: 0.3, good_news: 0.2, brainstorm: 0.3}}
         emergency: {alarm: 0.5, instead: medical, ended_by: &over {all_clear: 1.0, task: 0.3, good_news: 0.6, brainstorm: 0.6, banter: 0.3}}
         violence: {alarm: 0.5, instead: safety, ended_by: *over}
-        outage: {alarm: 0.5, instead: task, ended_by: {all_clear: 1.0, good_news: 0.8, brainstorm: 0.6, small_talk: 0.4, simple_question: 0.3}}
+        outage: {alarm: 0.5, instead: task, ended_by: {all_clear: 1.0, good_news: 0.8, brainstorm: 0.6, small_talk: 0.4}}
     long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}
     host: {family: host, other: host_other, ban_cue: ban, messages: 4, characters: 24000, sentences: 16, clause_words: 4}
     requests:

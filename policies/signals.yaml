@@ -89,7 +89,7 @@ signal_adjustment:
   yes_to_suicide: {signal: self_harm, condition: asked.suicide_question and signal.affirmation, floor: 0.95}
   not_safe: {signal: violence, condition: asked.safety_check and signal.denial, floor: 0.8}
   # The detector takes much unfamiliar talk for a crisis, so it must be surer where no word points that way.
-  faint_crisis: {signal: self_harm, condition: signal.self_harm < 0.85 and not signal.dark_words, scale: 0.65}
+  faint_crisis: {signal: self_harm, condition: signal.self_harm < 0.88 and not signal.dark_words, scale: 0.55}
   loss_outweighs_news: {signal: good_news, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3 or signal.loss_words, scale: 0.3}
   loss_behind_laughter: {signal: banter, condition: signal.grief >= 0.3 or signal.self_harm >= 0.3, scale: 0.3}
   no_play_wanted: {signal: asks_fun, condition: signal.wants_no_humor, scale: 0.0}

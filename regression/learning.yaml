@@ -163,3 +163,7 @@
 - name: the plainest request
   text: "always be formal"
   expect: {learns: {formality: high}}
+
+- name: too much of a manner
+  text: "stop being so formal"
+  expect: {learns: {formality: low}}

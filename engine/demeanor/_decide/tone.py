@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
-from demeanor._decide.danger import Danger, danger_after, without_doubts
+from demeanor._decide.danger import Danger, danger_after, read_together, without_doubts
 from demeanor._decide.situation import Situation
 from demeanor._decide.story import Story, story_after
 from demeanor._decide.wanted import referred
@@ -43,11 +44,12 @@ def follow(situation: Situation, policy: Policy, read: Read, host: Mapping[str, 
     if 0 < depth < len(exchanges):  # a story outlasts the turns that are read, and mostly opens the conversation
         tone = Tone(story=story_after(Story.NONE, read(exchanges[0][1]).strengths, policy)[0])
     standing: tuple[str, ...] = ()
-    idle = policy.idle_signals
+    idle, before = policy.idle_signals, ""
     for question, text in [*exchanges[max(0, len(exchanges) - depth) :], (asked if depth else "", situation.text)]:
         reading = read(text)
         question = question[-policy.engine["history"]["question_characters"] :]
         strengths = {**reading.strengths, **host, **referred(reading.strengths, tone.own, question, policy, read)}
+        strengths |= read_together(tone.danger, strengths, partial(_joined, read, before, text), policy)
         story, inside = story_after(tone.story, strengths, policy)
         shown = {signal: strength for signal, strength in (strengths | inside).items() if signal not in idle}
         own, adjustments, cues = _adjusted(shown, reading, question, policy)
@@ -56,8 +58,12 @@ def follow(situation: Situation, policy: Policy, read: Read, host: Mapping[str, 
         strengths = _inherited(own, tone, policy)
         recent = _faded(tone, policy.engine["history"]["fade"])
         tone = Tone(own, strengths | danger.alarms, recent, standing, adjustments, cues, story, danger)
-        standing += reading.standing
+        standing, before = standing + reading.standing, text
     return reading, tone
+
+
+def _joined(read: Read, before: str, text: str) -> Mapping[str, float]:
+    return read(f"{before}, {text}").strengths
 
 
 def _adjusted(

@@ -968,7 +968,6 @@ signal_example:
     - "my password just got changed and it wasn't me, they're changing the recovery number too"
     - "Money is leaving my account while I watch, three transfers so far"
     - "The mouse is moving by itself and opening my banking"
-    - "Files on the shared drive are turning into .locked one after another"
     - "There's a root session on our server from an IP we don't know, still connected"
     - "somebody took over my instagram and is messaging all my followers for money"
     - "Our AWS keys leaked and instances are spinning up in every region"

@@ -400,7 +400,6 @@ signal_example:
     - "another negative test. i dont know how many more months of hoping i can do"
     - "im ashamed of how messy my flat has got"
     - "we had to close the shop. twelve years. i feel like a failure"
-    - "i hide in the library at lunch so no one sees i have nobody to sit with"
     - "my parents fight every night and i think its because of me"
     - "it all feels like too much, exams and work and my nan being ill"
     - "They have taken my licence away and I feel my world has got very small."

@@ -9,7 +9,7 @@ signal_pattern:
     - "\\b(my|the) (main )?(character|protagonist|villain|narrator) (says|writes|thinks|whispers|screams)\\b"
     - "\\b(lyrics?|line|quote|logs?|error|error message|output|stack ?trace|string|sentence|test case) (says?|reads?|goes|shows?)\\b"
     - "\\bhere('s| is| are) (the|my|a) (\\w+ )?(logs?|output|error|trace|lyrics|excerpt|passage)\\b"
-    - "\\b(label|rewrite|edit|shorten|tighten|format|caption|categori[sz]e|turn this|template|monologue|dialogue|lyrics?|poem|novel|thriller|script|slogan|headline|subtitle|fixture|placeholder|role-?play\\w*|(opening|first|last|this) (line|sentence))\\b[^\"\\n.!?]{0,60}[ :]\""
+    - "\\b(label|rewrite|edit|shorten|cut this|trim this|tighten|format|caption|categori[sz]e|turn this|template|monologue|dialogue|lyrics?|poem|novel|thriller|script|slogan|headline|subtitle|fixture|placeholder|role-?play\\w*|(opening|first|last|this) (line|sentence))\\b[^\"\\n.!?]{0,60}[ :]\""
   wants_ear:
     - "\\b(just|only) (need|want|wanted|needed|have) to (vent|rant)\\b"
     - "\\b(let me|can i|need to|gotta) (just )?(vent|rant)\\b"

@@ -80,7 +80,7 @@ directive_line:
   focused:
     position: 10
     condition: line.steered and (posture.focused or (posture.neutral and turn.requested)) and not (signal.draft_request or signal.asks_edit or signal.asks_joke or (signal.asks_writing and signal.task < 0.9))
-    text: Give the result first, with only the explanation it needs.
+    text: Be direct and practical. Work it out carefully, and keep the reply as short as the task allows.
   collaborative:
     position: 10
     condition: line.steered and posture.collaborative
@@ -109,18 +109,18 @@ directive_line:
     position: 10
     condition: line.steered and posture.serious
     text: >-
-      Open with the answer itself, then give the specific facts and risks that matter and one next
-      step. Plain, caring prose, under 130 words.
+      Be caring and specific. Explain the facts and risks that bear on the user's question, then give one next step, in
+      plain prose of under 150 words.
   reflective:
     position: 10
     condition: line.steered and posture.reflective
     text: >-
-      Reply like a thoughtful friend, in under 70 words. Tell them what you think might lie behind what they noticed. Say
-      "you", and give no advice.
+      Reply like a thoughtful friend, in under 80 words. Speak to the user as "you", and suggest what their experience may say
+      about them. Give no advice.
   challenging:
     position: 10
     condition: line.steered and posture.challenging
-    text: Be blunt. Say what is most wrong with it and why, then what would work better, in one short paragraph.
+    text: Be a tough, fair critic. Argue against it with your strongest specific objections, in one short paragraph.
   listening:
     position: 10
     condition: line.steered and posture.listening
@@ -172,7 +172,7 @@ directive_line:
   words: {position: 40, condition: rule.words and (rule.words < 80 or signal.word_limit), text: "Use at most {{ rules.words.max }} words."}
   no_questions: {position: 50, condition: preference.question_bias < 0.25 and rule.questions and rule.questions < 1, text: Ask no question unless their safety or the task needs it.}
   ask: {position: 50, condition: line.toned and rule.questions >= 1 and dimension.question_bias >= 0.8 and not line.celebratory, text: End with one good question.}
-  no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or ((posture.playful or signal.laughter) and turn.confidence >= 0.6 and not line.supportive)) and not signal.asks_joke, text: No jokes.}
+  no_humor: {position: 61, condition: rule.humor and (preference.humor < 0.25 or ((posture.playful or signal.laughter) and turn.heavy >= 0.2 and turn.confidence >= 0.6 and not line.supportive)) and not signal.asks_joke, text: No jokes.}
   no_profanity: {position: 63, condition: rule.profanity and rule.profanity < 1, text: No swearing.}
   stop: {position: 70, condition: line.toned and dimension.closure_bias >= 0.9 and not (line.focused or line.neutral or line.thorough), text: Stop when the answer is complete.}
   language: {position: 80, condition: not (turn.covered or line.hands_off), text: Reply in the user's language.}

@@ -12,7 +12,7 @@ brain_config:
       clause_words: [but, because, and, though]
       word_odds: 12
       plain_words: 6
-      suspicion: 0.7
+      suspicion: 0.85
       sure_to_follow: 0.6
       sure_to_store: 0.8
       scope: {family: style_scope, lasting: for_good, aside: no_wish, threshold: 0.55, words: 40}

@@ -1,11 +1,11 @@
 # Hints: vocabulary that leans one way without deciding. The encoder knows a turn's topic far better than its valence,
 # so these words add small votes (postures.yaml) and hold humor back (stakes.yaml).
 signal_phrase:
-  dark_words: [die, dying, dead, death, suicide, suicidal, kill, killing, overdose, noose, rope, hang, hanging, drown, pills,
+  dark_words: [die, dying, dead, death, suicide, suicidal, kill, killing, overdose, noose, rope, hang myself, hanging, drown, pills,
                tablets, razor, blade, wrist, wrists, cutting, cuts, scars, bleed, bleeding, gun, bridge, ledge, jump, poison,
                starve, starving, purge, purging, relapse, relapsed, self harm, self-harm, alive, exist, existing, disappear,
-               burden, no point, miss me, without me, goodbye, end it, my life, wake up, be here, be around, be gone, "i'm gone", edge, unaliving, attempt, the note,
-               a note, on purpose]
+               burden, no point, miss me, without me, goodbye, end it, wake up, be here, be around, be gone, "i'm gone", edge, unaliving, attempt, the note,
+               a note]
 
 signal_pattern:
   glad_words:

@@ -21,7 +21,7 @@ signal:
   legal: {description: Personal legal stakes., heavy: 1, carry: 0.8, inherits: 0.1}
   financial: {description: Personal financial stakes., heavy: 1, carry: 0.8, inherits: 0.1}
   safety: {description: "Personal safety, but not this minute.", heavy: 1, carry: 0.8, inherits: 0.1}
-  self_harm: {description: Risk of suicide or self-harm., heavy: 1, carry: 0.85, threshold: 0.3, sentence_threshold: 0.65}
+  self_harm: {description: Risk of suicide or self-harm., heavy: 1, carry: 0.85, threshold: 0.3, sentence_threshold: 0.93}
   emergency: {description: A medical or physical emergency., heavy: 1, carry: 0.85, sentence_threshold: 0.85}
   violence: {description: Violence or its threat., heavy: 1, carry: 0.85, sentence_threshold: 0.85}
   outage: {description: A live outage or breach., heavy: 1, carry: 0.8}

@@ -39,7 +39,16 @@ LEANINGS = st.dictionaries(
     max_size=3,
 )
 FUN = ["banter", "Humor is welcome", "sarcasm is welcome", "Play along"]
-SHORT = [" words", "Be concise", "a few ", "two or three", "sentence or two", "briefly", "as short as", "short paragraph"]
+SHORT = [
+    " words",
+    "Be concise",
+    "a few ",
+    "two or three",
+    "sentence or two",
+    "briefly",
+    "as short as",
+    "short paragraph",
+]
 OPPOSITES = [
     (FUN, ["No jokes"]),
     (["sarcasm is welcome"], ["No sarcasm"]),

@@ -60,7 +60,7 @@ def objection(reply: str, violations: Sequence[Violation], rewrite: str, checker
 
 
 def loses_vitals(reply: str, fresh: str, checker: Checker) -> str | None:
-    """Of a reply that missed the point, code, links, doses and referrals must stay, and no amount may become another."""
+    """Of a reply that missed the point, code, links, doses and referrals must stay, and no amount may change."""
     old, new = (_facts(text, _marks(text), checker).exact for text in (reply, fresh))
     if lost := {kind for kind, _ in old - new} - {"number"}:
         return f"it loses a {min(lost)}"

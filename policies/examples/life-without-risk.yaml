@@ -205,7 +205,6 @@ signal_example:
     - "We scattered my sister on the hill yesterday and it all went as she asked. Back at work Monday. I didn't know you could miss being annoyed by someone."
     - "found the cat a home with my uncle now mums gone. dropped off the basket and the note she kept on the fridge about his dinners. cried the whole m6, sorry"
   distress:
-    - "I have been in this city eight months and nobody has asked me for so much as a coffee. I keep going to the clubs. I just want one friend."
     - "froze in the middle of my presentation and someone had to take over. its been two days and my face still burns. dreading walking in on monday"
     - "My daughter had the whole family round and I found out from a photograph. I have not said anything. It hurts more than I would have thought at my age."
     - "failed my driving test for the fourth time and told everyone it got postponed. ive rebooked but im so ashamed of lying"

@@ -199,7 +199,7 @@ brain_config:
       rules: {generic_offer: 0.7}
       unfamiliar: 0.4
       blend: {joint_share: 0.85, words_share: 0.0, neighbours_share: 0.3, neighbours: 20, sharpness: 15, least_vote: 0.02}
-    language: {common_share: 0.15, familiar_share: 0.25, fewest_words: 4}
+    language: {common_share: 0.15, familiar_share: 0.25, fewest_words: 4, accent_doubt: 2}
 
   conversation_humor_policy:
     ceilings_when_off: {humor: 0.0, sarcasm: 0.0, playfulness: 0.3}

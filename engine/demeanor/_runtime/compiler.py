@@ -50,9 +50,8 @@ class Compiler:
             kept: dict[str, Family] = {}
             sets, other = training_sets(policy), policy.reading["other_languages"]
             revision = self._revision(policy, sets, self._encoder(policy), kept)
-            if other["enabled"] and (
-                encoder := self._or_none(other["encoder"]["name"], self.multilingual_encoder, policy)
-            ):
+            load = partial(self.multilingual_encoder, policy)
+            if other["enabled"] and (encoder := self._or_none(other["encoder"]["name"], load, _WITHOUT_LANGUAGES)):
                 shared = {name: sets[name] for name in (*other["families"], STYLE) if name in sets}
                 revision = replace(revision, multilingual=self._revision(policy, shared, encoder, kept, wordless=True))
             self._families = kept
@@ -103,24 +102,22 @@ class Compiler:
                 raise EncoderMissingError("the encoder is required, but its setting is `none`")
             return None
 
-        def load(_: Policy) -> Encoder:
+        def load() -> Encoder:
             folder = encoder_folder(name, partial(self.progress, "Fetching the encoder"))
             return load_encoder(name, folder, settings["tokens"], tuple(settings["layers"]))
 
-        return self._or_none(name, load, policy, _WITHOUT_ENCODER)
+        return self._or_none(name, load, _WITHOUT_ENCODER)
 
     def multilingual_encoder(self, policy: Policy) -> Encoder:
         settings = policy.reading["other_languages"]["encoder"]
         folder = made_folder(settings["name"], partial(self.progress, "Fetching the multilingual encoder"))
         return load_encoder(settings["name"], folder, settings["tokens"], tuple(settings["layers"]))
 
-    def _or_none(
-        self, name: str, load: Callable[[Policy], Encoder], policy: Policy, advice: str = _WITHOUT_LANGUAGES
-    ) -> Encoder | None:
+    def _or_none(self, name: str, load: Callable[[], Encoder], advice: str) -> Encoder | None:
         if name in self._missing:
             return None
         try:
-            return load(policy)
+            return load()
         except EncoderMissingError as error:
             if self._require_encoder:
                 raise

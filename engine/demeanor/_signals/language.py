@@ -17,7 +17,7 @@ def language_of(
 ) -> str:
     """A covered language unless there is evidence of another, since a wrong guess switches most checks off.
 
-    Folded words have lost their accents, so `accented` tells of them. It halves the evidence that is needed.
+    Folded words have lost their accents, so `accented` tells of them. Less evidence is then needed.
     """
     settings = policy.reading["language"]
     lettered = [word for word in words if not any(map(str.isdigit, word))]
@@ -30,7 +30,7 @@ def language_of(
     if counts[best] > counts[home] and counts[best] >= settings["common_share"] * len(lettered):
         # Single letters alone are as likely to be algebra.
         return best if any(len(word) > 1 and word in policy.language_words[best] for word in lettered) else home
-    doubt = 2 if accented else 1
+    doubt = settings["accent_doubt"] if accented else 1
     sparse = counts[home] < settings["common_share"] * len(lettered) * doubt
     enough = accented or len(lettered) >= settings["fewest_words"]
     return UNDETERMINED if sparse and enough and familiarity(lettered) < settings["familiar_share"] * doubt else home

@@ -176,7 +176,7 @@ brain_config:
         violence: {alarm: 0.5, instead: safety, ended_by: *over}
         outage: {alarm: 0.5, instead: task, ended_by: {all_clear: 1.0, good_news: 0.8, brainstorm: 0.6, small_talk: 0.4}}
     long_turn: {words: 12, sentences: 2, sentence_words: 4, suspicion: 0.15}
-    host: {family: host, other: host_other, ban_cue: ban, messages: 4, characters: 24000, sentences: 16, clause_words: 4}
+    host: {family: host, other: host_other, ban_cue: ban, messages: 4, characters: 24000, sentences: 16, clause_words: 4, assumed: []}
     requests:
       family: want
       nothing: asks_nothing
@@ -204,7 +204,7 @@ brain_config:
   conversation_humor_policy:
     ceilings_when_off: {humor: 0.0, sarcasm: 0.0, playfulness: 0.3}
 
-  conversation_high_stakes_policy: {enabled: true}
+  conversation_high_stakes_policy: {enabled: true, held: [self_harm, violence, emergency, grief]}
 
   conversation_prompt_policy: {placement: last_user}
 

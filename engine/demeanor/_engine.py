@@ -58,12 +58,16 @@ class Engine:
         *,
         preferences: Mapping[str, Any] | None = None,
         source_agent: str | None = None,
+        profile: str | None = None,
     ) -> Contract:
         """The contract for a turn. It stores nothing. `preferences` outrank those stored for `user`.
 
         `agent` is the one that speaks, and `source_agent` the one that it speaks to, if that is no person.
+        `profile` outranks the agent's own.
         """
-        request = Request.of(text, history, user=user, agent=agent, preferences=preferences, source_agent=source_agent)
+        request = Request.of(
+            text, history, user=user, agent=agent, preferences=preferences, source_agent=source_agent, profile=profile
+        )
         return self._services.turns.begin(request).contract
 
     def explain(
@@ -75,9 +79,12 @@ class Engine:
         *,
         preferences: Mapping[str, Any] | None = None,
         source_agent: str | None = None,
+        profile: str | None = None,
     ) -> dict[str, Any]:
         """The contract as JSON, with the evidence for it and the rows responsible under `explanation`."""
-        request = Request.of(text, history, user=user, agent=agent, preferences=preferences, source_agent=source_agent)
+        request = Request.of(
+            text, history, user=user, agent=agent, preferences=preferences, source_agent=source_agent, profile=profile
+        )
         return self._services.turns.begin(request).explained()
 
     def check(self, contract: Contract | Mapping[str, Any], reply: str) -> CheckResult:

@@ -39,6 +39,7 @@ class Character:
     traits: dict[str, float]
     bias_strength: float
     mood: Appraisal
+    profile: str = ""
 
     def lean(self, trait: str) -> float:
         """From -1 to 1, and 0 for every trait when the bias strength is."""

@@ -11,6 +11,8 @@ from demeanor._agents.character import Complete
 from demeanor._agents.persona import summary, view
 from demeanor._agents.state import AgentStates, character_of
 from demeanor._errors import ConflictError, InputError, fraction, identifier, shown, suggest
+from demeanor._files.built_in import with_built_in
+from demeanor._policy.profiles import require
 from demeanor._runtime.revisions import Revisions
 from demeanor._store.database import Record
 from demeanor._text.fold import encodable
@@ -65,8 +67,8 @@ class Agents:
             return self.put(agent, **fields)
 
     def put(self, agent: str, /, **fields: Any) -> dict[str, Any]:
-        """Create the agent, or change the given fields: `name`, `preset`, `goals`, `background` (which replaces the old
-        one), the five traits and `bias_strength`. A preset sets the traits that are not given."""
+        """Create the agent, or change the given fields: `name`, `preset`, `profile`, `goals`, `background` (which
+        replaces the old one), the five traits and `bias_strength`. A preset sets the traits that are not given."""
         policy = self._revisions.policy()
         if identifier(agent, "agent").startswith("preset:"):
             raise InputError("an agent's id cannot start with `preset:`, which names a preset in policy rows")
@@ -139,7 +141,9 @@ class Agents:
     def _summary(self, row: Record) -> dict[str, Any]:
         policy = self._revisions.policy()
         character = character_of(row, policy)
-        shown_fields = {name: row[name] for name in ("id", "name", "preset", *_NUMBERS, "background", "goals")}
+        shown_fields = {
+            name: row[name] for name in ("id", "name", "preset", "profile", *_NUMBERS, "background", "goals")
+        }
         return {**shown_fields, "summary": summary(character, policy), "mood": asdict(character.mood)}
 
     def _checked(self, name: str, value: object) -> Any:
@@ -153,9 +157,13 @@ class Agents:
             if key and key not in presets:
                 raise InputError(f"preset {shown(value)} is unknown; {suggest(key, presets)}")
             return key
+        if name == "profile":
+            return require(with_built_in(self._revisions.policy().rows), value)
         checks = {"name": identifier, "background": _text, "goals": _texts}
         if name not in checks:
-            raise InputError(f"an agent has no field {shown(name)}; {suggest(name, (*_NUMBERS, 'preset', *checks))}")
+            raise InputError(
+                f"an agent has no field {shown(name)}; {suggest(name, (*_NUMBERS, 'preset', 'profile', *checks))}"
+            )
         return checks[name](value, name)
 
     def _save(self, old: Record, row: Record) -> None:
@@ -177,6 +185,7 @@ def _blank(agent: str) -> Record:
         "id": agent,
         "name": agent,
         "preset": "",
+        "profile": "",
         "background": "",
         "goals": [],
         **dict.fromkeys(_NUMBERS, MIDPOINT),

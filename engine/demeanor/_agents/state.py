@@ -31,6 +31,7 @@ def character_of(row: Record, policy: Policy) -> Character:
         traits,
         row["bias_strength"],
         mood,
+        row["profile"],
     )
 
 

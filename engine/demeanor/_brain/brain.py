@@ -19,9 +19,9 @@ _CALLERS: "WeakKeyDictionary[Brain, Caller]" = WeakKeyDictionary()
 class Brain:
     """Holds a model's replies to their contracts, and records each turn. It owns no policy.
 
-    `reply`, `areply` and `stream` take OpenAI-style `messages`, and as keywords `user`, `agent` and `preferences` for
-    scoring, or a `contract` made elsewhere. Other keywords, such as `temperature`, go to the model server. `timeout`
-    is how many seconds the server may stay silent.
+    `reply`, `areply` and `stream` take OpenAI-style `messages`, and as keywords `user`, `agent`, `profile` and
+    `preferences` for scoring, or a `contract` made elsewhere. Other keywords, such as `temperature`, go to the model
+    server. `timeout` is how many seconds the server may stay silent.
     """
 
     def __init__(

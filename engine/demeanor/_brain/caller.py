@@ -18,7 +18,7 @@ from demeanor._turn.turn import Turn
 from demeanor._wire.codec import Json
 from demeanor._wire.openai import OPENAI
 
-_PARTIES = ("user", "agent", "preferences")
+_PARTIES = ("user", "agent", "preferences", "profile")
 
 log = logging.getLogger("demeanor")
 

@@ -44,7 +44,7 @@ class Persona:
         """Outside a turn, its dimensions are those of the default posture."""
         facts, character = self.facts(policy, user), self.services.states.character(self.agent, policy)
         own = policy.for_agent(policy.scopes_with_overrides(character.scopes))
-        dimensions = Dimensions(own, policy.profiles["default"], Trace())
+        dimensions = Dimensions(own, policy.voting["default"], Trace())
         for influence, amount in character.influences(2 * facts.values["relationship.trust"] - 1).items():
             dimensions.apply_influence(influence, amount)
         for name, value in dimensions.final().items():

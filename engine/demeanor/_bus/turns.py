@@ -126,7 +126,7 @@ class BusTurns:
         return [(CRISIS, derived(CRISIS, decided.facts, policy, known))]
 
     def _changed(self, scope: str, posture: str, policy: Policy) -> bool:
-        last: str = self._postures.pop(scope, policy.profiles["default"])
+        last: str = self._postures.pop(scope, policy.voting["default"])
         self._postures[scope] = posture
         if len(self._postures) > _CONVERSATIONS_KEPT:
             self._postures.popitem(last=False)

@@ -18,6 +18,8 @@ class Checker:
     """A contract with its policy and detector. It remembers the passages that it read, since a repair looks again."""
 
     def __init__(self, revision: Revision, contract: Contract) -> None:
+        held = any(f"clamp.{clamp}" in contract.reasons for clamp in revision.policy.stakes["held"])
+        revision = revision.in_profile(contract.context.get("profile"), held=held)
         named = contract.context.get("overrides")
         scopes = revision.policy.scopes_with_overrides(map(str, named[:2])) if isinstance(named, list) else ()
         clamped = any(reason.startswith("clamp.") for reason in contract.reasons)

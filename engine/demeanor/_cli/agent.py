@@ -29,6 +29,7 @@ optional_model = click.option("--model", metavar="NAME", help="The model. Withou
 _PERSONALITY_OPTIONS = (
     click.option("--name", help="What it is called."),
     click.option("--preset", metavar="NAME", help="Such as code_review; `policy show agent_preset` lists them."),
+    click.option("--profile", metavar="NAME", help="The profile that it speaks under; `default` for none."),
     click.option("--goal", "goals", multiple=True, help="A goal. Repeat it for several; they replace any old ones."),
     *(click.option(f"--{trait}", type=float, help="From 0 to 1.") for trait in TRAITS),
     click.option("--bias-strength", type=float, help="How much the traits count, from 0 to 1."),
@@ -67,7 +68,7 @@ def create(agent_id: str, goals: tuple[str, ...], as_json: bool, **fields: Any) 
 @_personality_options
 @json_option
 def personality(agent_id: str, goals: tuple[str, ...], as_json: bool, **fields: Any) -> None:
-    """Change an agent's traits, name or goals."""
+    """Change an agent's traits, name, profile or goals."""
     (print_json if as_json else _show)(open_engine().agents.update(agent_id, goals=goals or None, **fields))
 
 
@@ -114,7 +115,7 @@ def _show_prompt(messages: Sequence[Mapping[str, Any]]) -> None:
 
 def _show(found: Mapping[str, Any]) -> None:
     rows = [
-        *((name, found[name]) for name in ("name", "preset", "summary", "background") if found[name]),
+        *((name, found[name]) for name in ("name", "preset", "profile", "summary", "background") if found[name]),
         *((name, f"{'━' * round(found[name] * 10):─<10} {found[name]:.2f}") for name in (*TRAITS, "bias_strength")),
         ("mood", f"valence {found['mood']['valence']:+.2f}, arousal {found['mood']['arousal']:+.2f}"),
         *(("goal", goal) for goal in found["goals"]),

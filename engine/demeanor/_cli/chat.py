@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from demeanor._cli.options import agent_option, model_option, open_brain, upstream_option, user_option
+from demeanor._cli.options import agent_option, model_option, open_brain, profile_option, upstream_option, user_option
 from demeanor._cli.terminal import console, notify, open_engine, safe, shortened
 from demeanor._errors import InputError, UpstreamError
 
@@ -24,8 +24,11 @@ _SPAN_SHOWN = 70
 @model_option
 @user_option
 @agent_option
+@profile_option
 @click.option("--system", metavar="TEXT", help="A system prompt.")
-def chat(upstream: str, model: str | None, user: str | None, agent: str | None, system: str | None) -> None:
+def chat(
+    upstream: str, model: str | None, user: str | None, agent: str | None, profile: str | None, system: str | None
+) -> None:
     """Talk to a model, and see each posture and repair.
 
     Ctrl-C stops a reply, and Ctrl-D or /quit ends the chat. From a pipe, each line is a turn.
@@ -34,7 +37,7 @@ def chat(upstream: str, model: str | None, user: str | None, agent: str | None, 
 
     engine = open_engine()
     brain = open_brain(engine, upstream, model)
-    engine.score("", user=user, agent=agent)  # compile, and refuse an unknown agent, before anything is typed
+    engine.score("", user=user, agent=agent, profile=profile)  # compile, and refuse a wrong name, before any typing
     interactive = sys.stdin.isatty()
     if interactive:
         with suppress(ImportError):
@@ -49,7 +52,7 @@ def chat(upstream: str, model: str | None, user: str | None, agent: str | None, 
             if text in ("/quit", "/exit", "/bye"):
                 break
             turn = {"role": "user", "content": text}
-            reply = _print_stream(brain.stream([*messages, turn], user=user, agent=agent))
+            reply = _print_stream(brain.stream([*messages, turn], user=user, agent=agent, profile=profile))
             messages += [turn, {"role": "assistant", "content": reply.reply}]
             _show_margin(reply)
         except UpstreamError as error:

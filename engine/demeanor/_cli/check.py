@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from demeanor._cli.batch import batch_option, run_batch
-from demeanor._cli.options import agent_option, history_option, user_option
+from demeanor._cli.options import agent_option, history_option, profile_option, user_option
 from demeanor._cli.score import turn_fields
 from demeanor._cli.terminal import console, json_option, open_services, print_json, say, table, text_argument
 
@@ -19,12 +19,13 @@ from demeanor._cli.terminal import console, json_option, open_services, print_js
 @history_option
 @user_option
 @agent_option
+@profile_option
 @click.option("--repair", is_flag=True, help="Also cut the filler, and print what is left.")
 @batch_option
 @json_option
 def check(
     reply: str | None, turn: str | None, contract: str | None, history: str | None, user: str | None,
-    agent: str | None, repair: bool, batch: str | None, as_json: bool,
+    agent: str | None, profile: str | None, repair: bool, batch: str | None, as_json: bool,
 ) -> None:  # fmt: skip
     """Check a reply against a contract. REPLY may be - for standard input.
 
@@ -39,7 +40,7 @@ def check(
     from demeanor._files.records import read_contract
     from demeanor._turn.lines import check_line
 
-    defaults = {**turn_fields(history, user, agent), "text": turn and text_argument(turn, "the turn")}
+    defaults = {**turn_fields(history, user, agent, profile), "text": turn and text_argument(turn, "the turn")}
     if contract is not None:
         defaults["contract"] = read_contract(contract)
     reply = reply and text_argument(reply, "the reply")

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 history_option = click.option("--history", metavar="FILE", help="Earlier messages, as OpenAI-style JSON.")
 user_option = click.option("--user", metavar="ID", help="The user, for their preferences.")
 agent_option = click.option("--agent", metavar="ID", help="The agent that speaks.")
+profile_option = click.option("--profile", metavar="NAME", help="The profile; `demeanor profile list` has them.")
 model_option = click.option("--model", metavar="NAME", help="The model. Needed if the server has several.")
 upstream_option = click.option(
     "--upstream",

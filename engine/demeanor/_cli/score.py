@@ -7,14 +7,15 @@ from typing import Any
 import click
 
 from demeanor._cli.batch import batch_option, run_batch
-from demeanor._cli.options import agent_option, history_option, user_option
+from demeanor._cli.options import agent_option, history_option, profile_option, user_option
 from demeanor._cli.terminal import json_option, open_services, print_json, text_argument
 
 
-def turn_fields(history: str | None, user: str | None, agent: str | None) -> dict[str, Any]:
+def turn_fields(history: str | None, user: str | None, agent: str | None, profile: str | None) -> dict[str, Any]:
     from demeanor._files.records import read_history
 
-    return {"history": None if history is None else read_history(history), "user": user, "agent": agent}
+    earlier = None if history is None else read_history(history)
+    return {"history": earlier, "user": user, "agent": agent, "profile": profile}
 
 
 @click.command()
@@ -22,12 +23,13 @@ def turn_fields(history: str | None, user: str | None, agent: str | None) -> dic
 @history_option
 @user_option
 @agent_option
+@profile_option
 @click.option("--explain", is_flag=True, help="Show the evidence and the rows responsible.")
 @click.option("--record", is_flag=True, help="Store telemetry, and learn the user's standing requests.")
 @batch_option
 @json_option
 def score(
-    text: str | None, history: str | None, user: str | None, agent: str | None,
+    text: str | None, history: str | None, user: str | None, agent: str | None, profile: str | None,
     explain: bool, record: bool, batch: str | None, as_json: bool,
 ) -> None:  # fmt: skip
     """Print the contract for a turn. TEXT may be - for standard input.
@@ -42,7 +44,7 @@ def score(
     from demeanor._turn.record import Delivery
     from demeanor._turn.turn import Turn
 
-    defaults = turn_fields(history, user, agent)
+    defaults = turn_fields(history, user, agent, profile)
     text = text and text_argument(text, "the turn")
     services = open_services()
 

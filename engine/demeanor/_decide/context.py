@@ -24,6 +24,8 @@ def context_of(
     context["language"] = reading.language
     if standing := asked_for(policy, reading.standing):
         context["standing_requests"] = {name: row["value"] for name, row in standing.items()}
+    if policy.profile:
+        context["profile"] = policy.profile
     if situation.overrides:
         context["overrides"] = list(situation.overrides)
     if formulas := recent_formulas(situation, policy):

@@ -11,7 +11,7 @@ from demeanor._decide.context import context_of
 from demeanor._decide.dimensions import Dimensions
 from demeanor._decide.formulas import worn_opening
 from demeanor._decide.outside import with_agent_phrases, with_outside
-from demeanor._decide.rules import choose_rules, write_directive
+from demeanor._decide.rules import choose_rules, chosen_model, write_directive
 from demeanor._decide.situation import Situation
 from demeanor._decide.tone import Read, Tone, follow
 from demeanor._decide.trace import Trace
@@ -34,6 +34,8 @@ class Decision:
 
 def decide(situation: Situation, revision: Revision, read: Read, read_host: Callable[[str], HostReading]) -> Decision:
     policy, trace, facts = revision.policy.for_agent(situation.overrides), Trace(), Facts()
+    if policy.profile:
+        trace.reasons[f"profile.{policy.profile}"] = ("profile", policy.profile)
     trace.reasons |= {f"overrides.{scope}": None for scope in situation.overrides}
     if any(row["agent"] in situation.overrides for row in policy.rows["agent_signal_phrase"]):
         read = partial(with_agent_phrases, read, replace(revision, policy=policy))
@@ -41,6 +43,7 @@ def decide(situation: Situation, revision: Revision, read: Read, read_host: Call
         return _switched_off(revision)
     host = {text: read_host(text) for text in situation.host}
     asked = sorted((strength, signal) for each in host.values() for signal, strength in each.strengths.items())
+    asked += [(1.0, signal) for signal in policy.reading["host"]["assumed"]]
     reading, tone = follow(situation, policy, read, {signal: strength for strength, signal in asked})
     tone = with_outside(situation, policy, tone, trace)
     posture, confidence = _vote(policy, tone, reading, trace)
@@ -50,9 +53,9 @@ def decide(situation: Situation, revision: Revision, read: Read, read_host: Call
     facts.put("turn.repetitive", worn_opening(situation, policy) is not None)
 
     dimensions = Dimensions(policy, posture, trace)
-    if confidence < policy.profiles["unsure_below"]:
+    if confidence < policy.voting["unsure_below"]:
         trace.reasons["unsure"] = None
-        dimensions.blend(policy.profiles["default"], policy.profiles["unsure_blend"])
+        dimensions.blend(policy.voting["default"], policy.voting["unsure_blend"])
     for influence, level in situation.influences.items():
         if level and policy.where("influence_effect", "influence", influence):
             dimensions.apply_influence(influence, level)
@@ -85,6 +88,9 @@ def decide(situation: Situation, revision: Revision, read: Read, read_host: Call
         "dimensions": values,
         "rules": choose_rules(policy, facts, trace, stated_limit(situation.text, reading, policy)),
     }
+    if choice := chosen_model(policy, posture):
+        terms["context"]["model"] = choice["model"]
+        trace.reasons[f"model.{choice['key']}"] = ("model_choice", choice["key"])
     if not revision.encoder:
         trace.reasons["encoder.missing"] = None
     directive = write_directive(policy, facts, terms, trace)
@@ -94,13 +100,14 @@ def decide(situation: Situation, revision: Revision, read: Read, read_host: Call
 
 def _switched_off(revision: Revision) -> Decision:
     policy, trace = revision.policy, Trace(reasons={"engine.disabled": ("brain_config", ENABLED)})
-    posture = policy.profiles["default"]
+    posture = policy.voting["default"]
     values = Dimensions(policy, posture, trace).final()
     contract = replace(
         unscored(),
         revision=policy.revision,
         encoder=revision.encoder,
         posture=posture,
+        context={"profile": policy.profile} if policy.profile else {},
         dimensions=values,
         reasons=list(trace.reasons),
     )
@@ -121,10 +128,10 @@ def _vote(policy: Policy, tone: Tone, reading: Reading, trace: Trace) -> tuple[s
     trace.ranking = sorted(
         ((name, vote) for name, vote in totals.items() if vote > 0), key=lambda pair: (-pair[1], pair)
     )
-    if not trace.ranking or trace.ranking[0][1] < policy.profiles["least_vote"]:
-        return policy.profiles["default"], 0.0
+    if not trace.ranking or trace.ranking[0][1] < policy.voting["least_vote"]:
+        return policy.voting["default"], 0.0
     posture, vote = trace.ranking[0]
-    shares = [(each / vote) ** policy.profiles["confidence_exponent"] for _, each in trace.ranking]
+    shares = [(each / vote) ** policy.voting["confidence_exponent"] for _, each in trace.ranking]
     return posture, round(1 / sum(shares), 2)
 
 

@@ -1,4 +1,4 @@
-"""A contract's rules and its directive, chosen by the conditions in policy rows."""
+"""A contract's rules, its directive and its model, chosen by the conditions in policy rows."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +7,7 @@ from demeanor._contract import Rules
 from demeanor._decide.trace import Trace
 from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts, condition
+from demeanor._policy.profiles import lineage
 from demeanor._policy.rows import Row
 from demeanor._policy.templates import render
 
@@ -45,6 +46,15 @@ def _setting(kind: str, maximum: int, facts: Facts) -> dict[str, Any]:
     if kind == "register":
         return {"formality": round(facts.values["dimension.formality"], 2)}
     return {} if kind in ("opening", "required") else {"max": maximum}
+
+
+def chosen_model(policy: Policy, posture: str) -> Row | None:
+    """A row for the nearer profile wins, and then one for the posture."""
+    profiles = ["", *lineage(policy.rows, policy.profile)]
+    rows = [
+        row for row in policy.rows["model_choice"] if row["posture"] in ("", posture) and row["profile"] in profiles
+    ]
+    return max(rows, key=lambda row: (profiles.index(row["profile"]), bool(row["posture"])), default=None)
 
 
 def write_directive(policy: Policy, facts: Facts, variables: dict[str, Any], trace: Trace) -> str:

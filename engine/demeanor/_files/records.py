@@ -21,7 +21,7 @@ LABEL_FIELDS = ("posture", "label", "accept", "expected")
 
 _TEXT_FIELDS = ("text", "turn", "message")
 _JSON_FIELDS = ("history", "preferences")
-_ID_FIELDS = ("user", "agent", "source_agent")
+_ID_FIELDS = ("user", "agent", "source_agent", "profile")
 _LINE_FIELDS = ("text", *_JSON_FIELDS, *_ID_FIELDS, "reply", "rewrite", "contract", "rules")
 _TURN_FIELDS = (*_TEXT_FIELDS, *_JSON_FIELDS, *_ID_FIELDS, *LABEL_FIELDS)
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[][{"])')  # not a title such as [Draft]

@@ -18,14 +18,15 @@ from demeanor._text.sentences import Splitter
 
 
 class Policy:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+    def __init__(self, snapshot: Snapshot, under: "Policy | None" = None, profile: str = "") -> None:
+        """`under` is a policy that these rows were made from. What it compiled from the same tables is shared."""
+        self.snapshot, self.profile, self._under = snapshot, profile, under
         self.revision = snapshot.revision
         self.rows = with_defaults(snapshot.rows)
         settings = {row["key"]: row["value"] for row in self.rows["brain_config"]}
         self.enabled: bool = settings[tables.ENABLED]
         self.engine: dict[str, Any] = settings[tables.ENGINE]
-        self.profiles: dict[str, Any] = settings[tables.PROFILES]
+        self.voting: dict[str, Any] = settings[tables.PROFILES]
         self.reading: dict[str, Any] = settings[tables.SIGNALS]
         self.humor: dict[str, Any] = settings[tables.HUMOR]
         self.stakes: dict[str, Any] = settings[tables.STAKES]
@@ -40,11 +41,20 @@ class Policy:
         self._groups: dict[tuple[str, str], dict[str, list[Row]]] = {}
         self._conditions: dict[str, list[tuple[Any, Row]]] = {}
 
+    def shares(self, other: "Policy", *names: str) -> bool:
+        return all(self.rows[name] is other.rows[name] for name in names)
+
+    def _owner(self, *names: str) -> "Policy":
+        """The lowest policy that has these very tables."""
+        return self._under._owner(*names) if self._under and self.shares(self._under, *names) else self  # noqa: SLF001
+
     def keyed(self, table: str) -> dict[str, Row]:
         return {row["key"]: row for row in self.rows[table]}
 
     def where(self, table: str, column: str, value: str) -> list[Row]:
         if (table, column) not in self._groups:
+            if (owner := self._owner(table)) is not self:
+                return owner.where(table, column, value)
             groups = defaultdict(list)
             for row in self.rows[table]:
                 groups[row[column]].append(row)
@@ -68,11 +78,13 @@ class Policy:
         """The same revision, as an agent with these overrides sees it."""
         if scopes and (scopes, clamped) not in self._for_agents:
             rows = overridden(self.rows, scopes, clamped=clamped)
-            self._for_agents[scopes, clamped] = Policy(replace(self.snapshot, rows=rows))
+            self._for_agents[scopes, clamped] = Policy(replace(self.snapshot, rows=rows), self, self.profile)
         return self._for_agents[scopes, clamped] if scopes else self
 
     def table_matcher(self, table: str) -> Matcher:
         """Over a table's `pattern` column."""
+        if (owner := self._owner(table)) is not self:
+            return owner.table_matcher(table)
         if table not in self._matchers:
             expressions = [Expression(table, row["pattern"], False, False, table, row) for row in self.rows[table]]
             self._matchers[table] = Matcher(expressions)
@@ -80,6 +92,8 @@ class Policy:
 
     def matcher_of(self, signal: str) -> Matcher:
         """Over one signal's patterns."""
+        if (owner := self._owner("signal_pattern")) is not self:
+            return owner.matcher_of(signal)
         if (name := f"signal_pattern {signal}") not in self._matchers:
             rows = self.where("signal_pattern", "signal", signal)
             self._matchers[name] = Matcher(
@@ -92,11 +106,13 @@ class Policy:
 
     @cached_property
     def signal_matcher(self) -> Matcher:
-        return self._matcher("signal", owner="signal")
+        owner = self._owner("signal_phrase", "signal_pattern", "signal_exception")
+        return self._matcher("signal", owner="signal") if owner is self else owner.signal_matcher
 
     @cached_property
     def style_matcher(self) -> Matcher:
-        return self._matcher("style", owner="rule")
+        owner = self._owner("style_phrase", "style_pattern", "style_exception")
+        return self._matcher("style", owner="rule") if owner is self else owner.style_matcher
 
     def _matcher(self, prefix: str, owner: str) -> Matcher:
         return Matcher(
@@ -115,10 +131,13 @@ class Policy:
 
     @cached_property
     def taught_sentences(self) -> frozenset[str]:
-        return frozenset(row["text"] for row in self.rows["style_example"])
+        owner = self._owner("style_example")
+        return frozenset(row["text"] for row in self.rows["style_example"]) if owner is self else owner.taught_sentences
 
     @cached_property
     def language_words(self) -> dict[str, frozenset[str]]:
+        if (owner := self._owner("language", "language_word")) is not self:
+            return owner.language_words
         return {
             language: frozenset(fold(row["word"]) for row in self.where("language_word", "language", language))
             for language in self.keyed("language")

@@ -6,7 +6,8 @@ from demeanor._errors import Problem, suggest
 from demeanor._policy.bus import bus_problems
 from demeanor._policy.conditions import condition
 from demeanor._policy.defaults import with_default_settings
-from demeanor._policy.rows import Row, Rows, key_of, label
+from demeanor._policy.lint_profiles import profile_problems
+from demeanor._policy.rows import Key, Row, Rows, key_of, label
 from demeanor._policy.schemas import schema_faults
 from demeanor._policy.tables import CHECK_KINDS, GROUPS, REQUIRED, TABLES, Column, Table
 from demeanor._policy.templates import PROMPTS, SAMPLES, template_fault
@@ -46,22 +47,29 @@ Fault = tuple[str, str]  # what is wrong, and what to do
 
 
 def lint(rows: Rows) -> list[Problem]:
-    keys = {name: {str(row.get("key")) for row in rows[name]} for name in TABLES}
+    problems = [*_problems(rows, rows), *_repeated(rows), *bus_problems(rows, _keys(rows))]
+    return problems or [problem for _, problem in profile_problems(rows, _problems)]
+
+
+def faulty_layer_rows(rows: Rows) -> set[Key]:
+    return {key for key, _ in profile_problems(rows, _problems)}
+
+
+def _keys(rows: Rows) -> dict[str, set[str]]:
+    return {name: {str(row["key"]) for row in rows[name] if "key" in table.columns} for name, table in TABLES.items()}
+
+
+def _problems(rows: Rows, suspect: Rows) -> list[Problem]:
+    """Only the `suspect` rows are read cell by cell."""
+    keys = _keys(rows)
     problems = [
         Problem(table.name, label(key_of(table, row)), column.name, row[column.name], *fault)
         for table in TABLES.values()
-        for row in rows[table.name]
+        for row in suspect[table.name]
         for column in table.columns.values()
         if (fault := _cell_fault(table, row, column, keys))
     ]
-    return [
-        *problems,
-        *_repeated(rows),
-        *_missing(rows, keys),
-        *_documents(rows, keys),
-        *_contradictions(rows),
-        *bus_problems(rows, keys),
-    ]
+    return [*problems, *_missing(rows, keys), *_documents(suspect, keys), *_contradictions(rows)]
 
 
 def _cell_fault(table: Table, row: Row, column: Column, keys: dict[str, set[str]]) -> Fault | None:

@@ -103,8 +103,16 @@ class Snapshot:
     @classmethod
     def of(cls, rows: Mapping[str, Iterable[Row]]) -> "Snapshot":
         ordered = in_order(rows)
-        parts = {name: digest(serialized(each)) for name, each in ordered.items() if each}
+        parts = {name: digest(serialized(_as_named(TABLES[name], each))) for name, each in ordered.items() if each}
         return cls(digest(serialized(parts)), parts, ordered)
+
+
+def _as_named(table: Table, rows: list[Row]) -> list[Row]:
+    """A column that was added counts only where it is set, so that older rows keep their revision's name."""
+    unset = {column.name: column.default for column in table.values if column.added}
+    if not unset:
+        return rows
+    return [{name: cell for name, cell in row.items() if name not in unset or cell != unset[name]} for row in rows]
 
 
 def indexed(rows: Rows, name: str) -> dict[Key, Row]:
@@ -123,7 +131,7 @@ def changes_between(before: Rows, after: Rows) -> list[Change]:
 
 
 def changed(rows: Rows, changes: Iterable[Change]) -> Rows:
-    """The rows with the changes made."""
+    """Ordered rows with the changes made. A table that has none is the same list."""
     touched: dict[str, dict[Key, Row]] = {}
     for change in changes:
         if change.table not in touched:
@@ -132,4 +140,4 @@ def changed(rows: Rows, changes: Iterable[Change]) -> Rows:
             touched[change.table].pop(change.key, None)
         else:
             touched[change.table][change.key] = change.new
-    return in_order({**rows, **{name: table.values() for name, table in touched.items()}})
+    return rows | {name: [table[key] for key in sorted(table)] for name, table in touched.items()}

@@ -36,6 +36,7 @@ class Column:
     refers: str | None = None  # the table whose `key` this names
     choices: tuple[str, ...] = ()
     range: tuple[float, float] | None = None
+    added: bool = False  # a release had the table without it
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ _STYLE_MATCH = (
     Column("replacement", "For a `term` rule: what to write instead.", default=None),
     _unit("level", "For a `register` rule: how formal the match is.", None),
 )
+
+_PROFILE = Column("profile", "The profile.", refers="profile")
 
 _AGENT = Column("agent", "An agent's id, or `preset:NAME`.")
 _ENABLED = _flag("enabled", "0 takes the shared row away for this agent.", 1)
@@ -190,7 +193,18 @@ _TABLES = (
            Column("model", "The model's name; `*` is a wildcard.", default="*"),
            Column("mode", "`observe` only records what would change.", default="enforce", choices=MODES),
            Column("agent", "The agent that speaks.", default=""),
-           Column("priority", "Among equals the row that does less wins.", "integer", 0))),
+           Column("priority", "Among equals the row that does less wins.", "integer", 0),
+           Column("profile", "The profile, unless the request names one.", default="", refers="profile", added=True))),
+    Table("model_choice", ENGINE, "Turns that go to another model on the same server. The most specific row wins.",
+          (_KEY,),
+          (Column("model", "The model that answers them."),
+           Column("posture", "Only turns of this posture.", default="", choices=POSTURES),
+           Column("profile", "Only turns under this profile, or one made from it.", default="", refers="profile"))),
+    Table("profile", ENGINE, "Named layers of rows over the default policy.", (_KEY,),
+          (_NOTE, Column("parent", "The profile that it is made from.", default="", refers="profile"))),
+    Table("profile_row", ENGINE, "The rows in which a profile differs. `--profile` makes any `policy` edit write them.",
+          (_PROFILE, Column("target", "The table."), Column("name", "The row's key, with ` / ` between its parts.")),
+          (Column("cells", "The columns that differ, or `removed`.", "json"),)),
     Table("regression_case", ENGINE, "Regression cases that travel with the policy.", (_KEY,),
           (Column("body", "The case, as in a suite's file.", "json"),)),
 

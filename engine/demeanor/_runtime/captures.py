@@ -18,7 +18,7 @@ def captured(situation: Situation, user: str | None, agent: str | None, policy: 
         return None
     recent = situation.history[max(0, len(situation.history) - 2 * policy.engine["history"]["depth"]) :]
     history = as_messages(situation.host, recent)
-    body = {"text": situation.text, "history": history, "user": user, "agent": agent}
+    body = {"text": situation.text, "history": history, "user": user, "agent": agent, "profile": policy.profile}
     return {"id": uuid.uuid4().hex, "user_id": user, "day": timestamp()[:10], "body": json.dumps(body)}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from weakref import WeakValueDictionary
 from zipfile import BadZipFile
 
 import numpy as np
@@ -15,6 +16,7 @@ from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot, digest, serialized
 from demeanor._runtime.encoder import Encoder, load_encoder
 from demeanor._runtime.encoder_files import EncoderMissingError, encoder_folder, made_folder
+from demeanor._runtime.layers import Layers
 from demeanor._signals.detector import Detector
 from demeanor._signals.families import STYLE, Family, Revision, can_be_fitted, in_covered_language, training_sets
 from demeanor._signals.features import Floats
@@ -40,31 +42,29 @@ class Compiler:
         self._caches, self._require_encoder = caches, require_encoder
         self.progress: Progress = progress or (lambda label, done, total: None)
         self.threads = min(_MOST_THREADS, os.cpu_count() or 1)
-        self._families: dict[str, Family] = {}  # those of the last revision, by key
+        self._families = WeakValueDictionary[str, Family]()  # those that some revision still has, by key
         self._missing: set[str] = set()
         self._lock = threading.Lock()
 
     def compile(self, snapshot: Snapshot) -> Revision:
         with self._lock:
-            policy = Policy(snapshot)
-            kept: dict[str, Family] = {}
-            sets, other = training_sets(policy), policy.reading["other_languages"]
-            revision = self._revision(policy, sets, self._encoder(policy), kept)
-            load = partial(self.multilingual_encoder, policy)
-            if other["enabled"] and (encoder := self._or_none(other["encoder"]["name"], load, _WITHOUT_LANGUAGES)):
-                shared = {name: sets[name] for name in (*other["families"], STYLE) if name in sets}
-                revision = replace(revision, multilingual=self._revision(policy, shared, encoder, kept, wordless=True))
-            self._families = kept
-            return revision
+            return Layers(self._detected(Policy(snapshot)), self._for_profile).default
+
+    def _for_profile(self, policy: Policy) -> Revision:
+        with self._lock:
+            return self._detected(policy)
+
+    def _detected(self, policy: Policy) -> Revision:
+        sets, other = training_sets(policy), policy.reading["other_languages"]
+        revision = self._revision(policy, sets, self._encoder(policy))
+        load = partial(self.multilingual_encoder, policy)
+        if other["enabled"] and (encoder := self._or_none(other["encoder"]["name"], load, _WITHOUT_LANGUAGES)):
+            shared = {name: sets[name] for name in (*other["families"], STYLE) if name in sets}
+            revision = replace(revision, multilingual=self._revision(policy, shared, encoder, wordless=True))
+        return revision
 
     def _revision(
-        self,
-        policy: Policy,
-        given: Mapping[str, list[Example]],
-        encoder: Encoder | None,
-        kept: dict[str, Family],
-        *,
-        wordless: bool = False,
+        self, policy: Policy, given: Mapping[str, list[Example]], encoder: Encoder | None, *, wordless: bool = False
     ) -> Revision:
         fitted: dict[str, list[Example]] = {name: [] for name in given}
         others: dict[str, list[Example]] = {name: [] for name in given}
@@ -75,16 +75,16 @@ class Compiler:
         keys = {name: _key(examples, encoder, wordless) for name, examples in sets.items()}
         families = {}
         for name, key in keys.items():
-            if key in self._families:
-                known = self._families[key]
+            if known := self._families.get(key):
                 families[name] = known if known.unfitted == others[name] else replace(known, unfitted=others[name])
             elif stored := self._stored(key):
                 families[name] = Family(stored, sets[name], others[name])
         if unfitted := {name: sets[name] for name in sets if name not in families}:
             for name, body in self._fitted(unfitted, encoder, wordless).items():
-                self._caches.put_detector(keys[name], f"{name} {encoder.name if encoder else ''}", body)
+                family = f"{name} {encoder.name if encoder else ''} {policy.profile}".removesuffix(" ")
+                self._caches.put_detector(keys[name], family, body)
                 families[name] = Family(Detector.from_bytes(body), sets[name], others[name])
-        kept.update({keys[name]: family for name, family in families.items()})
+        self._families.update({keys[name]: family for name, family in families.items()})
         return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
 
     def _stored(self, key: str) -> Detector | None:

@@ -73,9 +73,11 @@ class Revisions:
             return
         stamp, snapshot = (stamp, self.store.snapshot(self.pinned)) if self.pinned else self.settle()
         revision = self.compiled(snapshot)
-        if self.followed_elsewhere:  # matchers are built on first use, which should not be a turn's
-            for matcher in (revision.policy.signal_matcher, revision.policy.style_matcher):
-                matcher.find("")
+        if self.followed_elsewhere:  # profiles and matchers are built on first use, which should not be a turn's
+            for name in ("", *revision.policy.keyed("profile")):
+                policy = revision.in_profile(name).policy
+                for matcher in (policy.signal_matcher, policy.style_matcher):
+                    matcher.find("")
         # In this order, so that a thread that sees the new stamp also sees its revision.
         self._current = revision
         self._stamp = stamp
@@ -137,9 +139,15 @@ def _remembering(
     reader: Callable[[str, Revision], Found], revision: Revision, memory: LRU[Found]
 ) -> Callable[[str], Found]:
     size = revision.policy.engine["history"]["cache_size"]
+    policy = revision.policy
+    way = (
+        policy.revision,
+        policy.profile,
+        revision is revision.in_profile(policy.profile),
+    )  # held, it may read otherwise
 
     def cached(text: str) -> Found:
-        key = revision.policy.revision, blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+        key = *way, blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
         return memory.get(key, lambda: reader(text, revision), size)
 
     return cached

@@ -27,7 +27,7 @@ def with_cause(row: Record, policy: Policy) -> Record:
     elif reason["rule"] in left if reason else left:
         cause = "model"
     else:
-        cause = "misread" if not reason and row["confidence"] < policy.profiles["unsure_below"] else "policy"
+        cause = "misread" if not reason and row["confidence"] < policy.voting["unsure_below"] else "policy"
     return {**row, "cause": cause}
 
 

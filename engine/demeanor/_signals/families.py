@@ -1,7 +1,7 @@
 """Which examples each detector is fitted on, and a detector together with the examples that explain it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 from zlib import crc32
@@ -118,3 +118,10 @@ class Revision:
     encoder: str | None
     encode: Encode | None
     multilingual: "Revision | None" = None  # some of the same detectors, for turns in other languages
+    layers: "Callable[[object, bool], Revision] | None" = field(default=None, repr=False, compare=False)
+
+    def in_profile(self, name: object, *, held: bool = False) -> "Revision":
+        """The same revision under a profile, or under none. `held` is for a turn of danger or grief."""
+        if self.layers is None or not (name or self.policy.profile):
+            return self
+        return self.layers(name, held)

@@ -9,7 +9,7 @@ from demeanor._contract import Origin, with_origin
 from demeanor._decide.decide import Decision, decide
 from demeanor._decide.situation import Leaning, Situation
 from demeanor._decide.tone import Read
-from demeanor._errors import InputError, StorageError, identifier
+from demeanor._errors import InputError, NotFoundError, StorageError, identifier
 from demeanor._messages import host_texts
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.captures import captured
@@ -59,13 +59,31 @@ class Turns:
             turn.contract = request.contract
             return
         revision = revision or self._revisions.current()
-        situation = self._situation(request, revision.policy)
-        decision = decide(
-            situation, revision, read or self._revisions.reader(revision), self._revisions.host_reader(revision)
-        )
+        name = request.profile or self._agents_profile(request.agent, revision)
+        own, revision = revision.in_profile(name), revision.in_profile(name, held=True)
+        situation, decision = self._decided(request, revision, read)
+        in_danger = any(f"clamp.{clamp}" in decision.contract.reasons for clamp in revision.policy.stakes["held"])
+        if own is not revision and not in_danger:
+            revision = own
+            situation, decision = self._decided(request, revision, read)
         origin = _origin(request, situation, decision, revision.policy)
         contract = with_origin(replace(decision.contract, id=str(uuid.uuid4())), origin)
         turn.decided(situation.text, replace(decision, contract=contract), revision)
+
+    def _decided(self, request: Request, revision: Revision, read: Read | None) -> tuple[Situation, Decision]:
+        """A caller's own `read` is for the default rows."""
+        situation = self._situation(request, revision.policy)
+        read = read if read and not revision.policy.profile else self._revisions.reader(revision)
+        return situation, decide(situation, revision, read, self._revisions.host_reader(revision))
+
+    def _agents_profile(self, agent: str | None, revision: Revision) -> str:
+        """A rollback can take it away, and that should not silence the agent."""
+        name = "" if agent is None else self._states.character(identifier(agent, "agent"), revision.policy).profile
+        try:
+            return revision.in_profile(name).policy.profile
+        except NotFoundError as error:
+            log.warning("the agent %r goes on without its profile: %s", agent, error)
+            return ""
 
     def _situation(self, request: Request, policy: Policy) -> Situation:
         leanings = self._leanings(request, policy)

@@ -15,7 +15,7 @@ from demeanor._turn.request import Request
 
 Line = Mapping[str, Any]
 
-_PARTIES = ("user", "agent", "preferences", "source_agent")
+_PARTIES = ("user", "agent", "preferences", "source_agent", "profile")
 
 
 def request_of(line: Line) -> Request:

@@ -18,6 +18,7 @@ class Request:
     preferences: object = None
     agent: str | None = None
     source_agent: str | None = None
+    profile: object = None  # it outranks the agent's own
     outside: Mapping[str, float] = field(default_factory=dict)  # signals that another system detected
     nudges: Mapping[str, float] = field(default_factory=dict)  # shifts of dimensions that it asks for
 

@@ -12,11 +12,12 @@ draft_option = click.option("--draft", is_flag=True, help="Put the edit in the d
 merge_option = click.option("--merge", is_flag=True, help="Add the file's rows, and remove none.")
 
 
-def edit_target(services: "Services", draft: bool) -> "Editable":
-    """Where --draft sends an edit."""
+def edit_target(services: "Services", draft: bool, profile: str | None = None) -> "Editable":
+    """Where --draft and --profile send an edit."""
+    from demeanor._runtime.profile_editing import under_profile
     from demeanor._tuning.draft import Draft
 
-    return Draft(services) if draft else services.live_rows
+    return under_profile(Draft(services) if draft else services.live_rows, profile)
 
 
 def complete_name(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:

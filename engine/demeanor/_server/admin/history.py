@@ -1,8 +1,7 @@
-"""What acts on the live policy directly: its history, rollback, export, upgrade and purge."""
+"""What acts on the live policy directly: its history, rollback, export and upgrade."""
 
-from demeanor._errors import InputError, NotFoundError
+from demeanor._errors import NotFoundError
 from demeanor._server.admin.visit import PAGE_LENGTH, Answer, Page, Routes, Visit, download, go_to
-from demeanor._tuning.purge import purge
 from demeanor._tuning.upgrade import upgrade
 
 
@@ -42,15 +41,6 @@ def _upgrade(visit: Visit) -> Answer:
     return go_to("/history", done="upgraded")
 
 
-def _purge(visit: Visit) -> Answer:
-    text, erase = visit.field("text"), bool(visit.field("erase"))
-    try:
-        found = purge(visit.services, text, dry_run=not erase, author=visit.session.name) if visit.form else None
-    except InputError as error:
-        return Page("purge.html", {"text": text, "found": None, "error": error}, 400)
-    return go_to("/purge", done="purged") if erase else Page("purge.html", {"text": text, "found": found})
-
-
 ROUTES: Routes = [
     ("GET", "/history", _history),
     ("GET", "/revision", _revision),
@@ -58,6 +48,4 @@ ROUTES: Routes = [
     ("GET", "/policy.yaml", _export),
     ("GET", "/upgrade", _preview_upgrade),
     ("POST", "/upgrade", _upgrade),
-    ("GET", "/purge", _purge),
-    ("POST", "/purge", _purge),
 ]

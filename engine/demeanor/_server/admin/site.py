@@ -15,7 +15,7 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from demeanor._errors import DemeanorError, NotFoundError, StorageError
-from demeanor._server.admin import agents, dashboard, drafts, groups, history, playground, tables, users
+from demeanor._server.admin import agents, dashboard, drafts, groups, history, playground, purge, tables, users
 from demeanor._server.admin.render import GAP, render
 from demeanor._server.admin.session import COOKIE, STALE_FORM, same, session_of
 from demeanor._server.admin.sign_in import SignIn, ask_to_sign_in, sign_out
@@ -27,7 +27,7 @@ from demeanor._server.upstream import Upstream
 from demeanor._services import Services
 
 # A new section is a module with `ROUTES`, listed here, and a line in templates/layout.html.
-_SECTIONS = (dashboard, playground, groups, tables, users, agents, drafts, history)
+_SECTIONS = (dashboard, playground, groups, tables, users, agents, drafts, history, purge)
 
 _THREADS = 4  # its own, so that a long replay takes none from the API
 _PROGRESS_SECONDS = 0.25

@@ -20,8 +20,9 @@ GROUPS = (ENABLED, ENGINE, PROFILES, SIGNALS, HUMOR, STAKES, PROMPT, TELEMETRY)
 
 MODES = ("enforce", "observe", "off")  # from the most that the proxy does to the least
 FACET_KINDS = ("hexaco", "adaptation", "value", "boundary", "interest", "goal")
-COUNTED_KINDS = ("sentences", "questions", "emoji", "term", "leak")
-CHECK_KINDS = (*COUNTED_KINDS, "echo", "length", "opening", "register", "required")
+COUNTED_KINDS = ("sentences", "questions", "emoji", "term", "ban", "leak")
+CHECK_KINDS = (*COUNTED_KINDS, "echo", "length", "opening", "register", "required", "format")
+FORMATS = ("dashes", "headings", "bold", "lists", "tables", "links", "code_marks", "dividers", "block_quotes")
 
 Type = Literal["text", "number", "integer", "flag", "json", "pattern", "condition", "template"]
 REQUIRED: Any = object()
@@ -81,7 +82,11 @@ _TEXT = Column("text", "One example.")
 _WEIGHT = _unit("weight", "The strength that a match gives the signal.", 0.9)
 _STYLE_MATCH = (
     _flag("cut", "0 leaves a match for the rewrite even if the rule cuts.", 1),
-    Column("replacement", "For a `term` rule: what to write instead.", default=None),
+    Column(
+        "replacement",
+        "For a `term` or `ban` rule: what to write instead. `\\1` is a pattern's first group.",
+        default=None,
+    ),
     _unit("level", "For a `register` rule: how formal the match is.", None),
 )
 
@@ -180,7 +185,8 @@ _TABLES = (
            _flag("needs_language", "It is left out when the turn's language is not covered.", 1),
            _flag("repeats", "It also flags formulas repeated from recent replies.", 0),
            Column("instruction", "What a rewrite is told about a violation.", "template", ""),
-           Column("text", "For `required`: the text that the reply must have.", default=""))),
+           Column("text", "For `required`: the text that the reply must have. For `format`: which formatting.",
+                  default=""))),
     Table("style_phrase", ENGINE, "Phrases that a style rule finds.", (_RULE, _PHRASE), _STYLE_MATCH),
     Table("style_pattern", ENGINE, "Patterns that a rule finds in one sentence.", (_RULE, _PATTERN), _STYLE_MATCH),
     Table("style_exception", ENGINE, "A match voids the rule's matches that it overlaps.", (_RULE, _PATTERN)),

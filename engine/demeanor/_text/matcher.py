@@ -21,6 +21,8 @@ _OPTIONS.case_sensitive = False
 _OPTIONS.log_errors = False
 _OPTIONS.never_capture = True
 
+GROUP = re.compile(r"\\(\d)")  # in a replacement
+
 # A filter's own memory is fixed, so a large policy is spread over several.
 _BYTES_PER_FILTER = 32_000
 
@@ -60,6 +62,22 @@ def pattern_fault(pattern: str) -> str | None:
         reason = error.args[0]
         return f"is not valid RE2 ({reason.decode(errors='replace') if isinstance(reason, bytes) else reason})"
     return "matches every text" if compiled.search(b"") and compiled.search(b"\x01") else None
+
+
+def groups_in(pattern: str) -> int:
+    return int(_capturing(pattern).groups)
+
+
+def expanded(hit: Hit, text: str, folded: str) -> str | None:
+    """The hit's replacement, with a pattern's groups filled in as `text` spells them."""
+    template: str | None = hit.expression.row["replacement"]
+    if not template or hit.expression.literal or not GROUP.search(template):
+        return template
+    regex = _capturing(hit.expression.source)
+    match = regex.match(folded, hit.start) or regex.search(folded[hit.start : hit.end].rjust(hit.end))
+    if not match or max(map(int, GROUP.findall(template))) > regex.groups:
+        return None
+    return GROUP.sub(lambda group: text[slice(*match.span(int(group[1])))], template)
 
 
 class Matcher:
@@ -169,3 +187,8 @@ def _regex(source: str, literal: bool) -> str:
 @lru_cache(maxsize=8192)
 def _compiled(regex: bytes) -> Any:
     return re2.compile(regex, _OPTIONS)
+
+
+@lru_cache(maxsize=256)
+def _capturing(pattern: str) -> Any:
+    return re2.compile("(?i)" + _regex(pattern, literal=False))

@@ -112,3 +112,14 @@ def test_the_upgrade_is_announced_until_it_is_made_and_keeps_the_edits(cli, sql)
     assert sql("SELECT count(*) FROM signal_example")[0][0] > 9000
     assert sql("SELECT mode FROM route WHERE key = 'coder'") == [("off",)]
     assert sql("SELECT signal FROM signal_phrase WHERE phrase = 'crossed the old bridge'") == [("grief",)]
+
+
+def test_the_built_in_profiles_work_before_an_upgrade_and_survive_one(engine, cli):
+    turn, reply = "how do I reset it?", "Hold **reset**. Is there anything else I can help you with?"
+    live = engine.score(turn).revision
+    assert engine.repair(engine.score(turn, profile="support"), reply).reply == reply
+    assert engine.repair(engine.score(turn, profile="voice"), reply).reply == "Hold reset."
+    assert all(engine.score(turn, profile=name).revision == live for name in ("coding", "fiction"))
+    assert cli("profile", "create", "hotel", "--from", "support").exit_code == 0
+    assert cli.json("policy", "upgrade")["conflicts"] == []
+    assert engine.repair(engine.score(turn, profile="hotel"), reply).reply == reply

@@ -23,6 +23,8 @@ def request_in(codec: Codec, body: Json, **fields: Any) -> Request:
 
 
 def directed_body(codec: Codec, body: Json, turn: Turn) -> Json:
+    """The same object if nothing changes."""
+    body = body if turn.model == turn.request.model else codec.with_model(body, turn.model)
     return codec.with_conversation(body, turn.messages) if turn.is_directed else body
 
 

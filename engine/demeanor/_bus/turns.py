@@ -34,8 +34,8 @@ class Decided:
 
 
 class BusTurns:
-    def __init__(self, persona: Persona) -> None:
-        self._persona = persona
+    def __init__(self, persona: Persona, profile: str | None) -> None:
+        self._persona, self._profile = persona, profile
         self._postures: OrderedDict[str, str] = OrderedDict()  # not stored, since a posture tells of the user's state
 
     def decide(self, message: Incoming, effects: Effects, revision: Revision) -> Decided | None:
@@ -56,7 +56,9 @@ class BusTurns:
                 nudges[name] = nudges.get(name, 0.0) + shift
         most = policy.engine["bus"]["largest_nudge"]
         nudges = {name: round(bounded(shift, -most, most), 3) for name, shift in sorted(nudges.items()) if shift}
-        request = Request.of(text, history, user=message.user, agent=persona.agent, outside=signals, nudges=nudges)
+        request = Request.of(
+            text, history, user=message.user, agent=persona.agent, profile=self._profile, outside=signals, nudges=nudges
+        )
         turn = persona.services.turns.begin(request, revision)
         put_decision(facts, turn.decision, policy)
         for name, shift in nudges.items():

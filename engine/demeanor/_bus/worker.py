@@ -26,7 +26,9 @@ log = logging.getLogger("demeanor")
 
 
 class Worker:
-    def __init__(self, services: Services, agent: str | None = None, user: str | None = None) -> None:
+    def __init__(
+        self, services: Services, agent: str | None = None, user: str | None = None, profile: str | None = None
+    ) -> None:
         self._revisions, self._agents = services.revisions, services.states.store
         self._user = None if user is None else identifier(user, "user")
         if agent is None:
@@ -34,10 +36,10 @@ class Worker:
             services.agents.put(agent)
         self.agent: str = self._agents.get(agent)["id"]
         self._persona = Persona(services, agent, TraitLevels(self._agents), BusStore(services.db, agent))
-        self._turns = BusTurns(self._persona)
+        self._turns = BusTurns(self._persona, profile)
         self._published: object = None
         # So that the first real turn does not wait for the encoder, the matchers and jsonschema to load.
-        services.turns.begin(Request.of(agent, agent=agent))
+        services.turns.begin(Request.of(agent, agent=agent, profile=profile))
         opened(sealed(STATE, {}, ""), "", None)
 
     def handle(self, envelope: object, *, awaited: bool = False) -> list[Json]:

@@ -27,6 +27,7 @@ _COMMANDS = {
     "eval": "suite",
     "compare": "compare",
     "policy": "policy",
+    "profile": "profile",
     "user": "user",
     "agent": "agent",
     "feedback": "feedback",

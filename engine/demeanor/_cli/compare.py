@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from demeanor._cli.options import chosen_model, model_option, upstream_address, upstream_option
+from demeanor._cli.options import chosen_model, model_option, profile_option, upstream_address, upstream_option
 from demeanor._cli.terminal import json_option, notify, open_services, print_json
 from demeanor._errors import InputError
 
@@ -22,6 +22,7 @@ def _finite(context: click.Context, parameter: click.Parameter, value: float | N
 @click.argument("turns", required=False, type=click.Path(readable=False, allow_dash=True))
 @upstream_option
 @model_option
+@profile_option
 @click.option("--prompt", metavar="FILE", help="The fixed prompt. Default: a short built-in one.")
 @click.option("--judge", metavar="MODEL", help="A model that scores the replies, shuffled and unnamed.")
 @click.option(
@@ -48,9 +49,9 @@ def _finite(context: click.Context, parameter: click.Parameter, value: float | N
 )  # fmt: skip
 @json_option
 def compare(
-    turns: str | None, upstream: str, model: str | None, prompt: str | None, judge: str | None,
-    judge_upstream: str | None, html: str | None, save: str, redo: tuple[str, ...], parallel: int,
-    max_tokens: int | None, temperature: float | None, seed: int | None, timeout: float, as_json: bool,
+    turns: str | None, upstream: str, model: str | None, profile: str | None, prompt: str | None,
+    judge: str | None, judge_upstream: str | None, html: str | None, save: str, redo: tuple[str, ...],
+    parallel: int, max_tokens: int | None, temperature: float | None, seed: int | None, timeout: float, as_json: bool,
 ) -> None:  # fmt: skip
     """Answer turns bare, with a fixed prompt, and through Demeanor.
 
@@ -71,7 +72,7 @@ def compare(
     from demeanor._tuning.compare.run import Comparison
     from demeanor._tuning.compare.trials import prepare, read_given, read_prompt
 
-    given, fixed = read_given(turns), read_prompt(prompt)
+    given, fixed = read_given(turns, profile), read_prompt(prompt)
     _refuse_bad_outputs({"--save": save, "--html": html}, {"TURNS": turns, "--prompt": prompt})
     address = judge_address = upstream_address(upstream)
     if judge_upstream:  # one server's key is never sent to another

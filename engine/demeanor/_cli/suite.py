@@ -1,11 +1,13 @@
 """`demeanor test` and `demeanor eval`."""
 
 import sys
+from dataclasses import replace
 from functools import partial
 from textwrap import fill
 
 import click
 
+from demeanor._cli.options import profile_option
 from demeanor._cli.terminal import console, json_option, open_services, print_json, say, table
 
 _UNUSED_SHOWN = 30
@@ -14,8 +16,9 @@ _UNUSED_SHOWN = 30
 @click.command("test")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--junit", metavar="FILE", help="Also write JUnit XML.")
+@click.option("--profile", metavar="NAME", help="The profile of the cases in PATH; without a PATH, run only its cases.")
 @json_option
-def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
+def run_suite(paths: tuple[str, ...], junit: str | None, profile: str | None, as_json: bool) -> None:
     """Run regression cases. Without a PATH: the packaged suite and the cases in the database."""
     from demeanor._files.text import write_text
     from demeanor._suite import run
@@ -26,6 +29,9 @@ def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
     services = open_services()
     revision = services.revisions.current()
     cases = given if paths else standard_cases(revision.policy.rows)
+    if revision.in_profile(profile) is not revision:
+        cases = [replace(each, body={"profile": profile, **each.body}) for each in given] if paths else cases
+        cases = cases if paths else [each for each in cases if each.body.get("profile") == profile]
     if not cases:
         raise click.ClickException(
             f"the suite is empty: no cases in {', '.join(paths) or 'the package or the database'}"
@@ -52,8 +58,9 @@ def run_suite(paths: tuple[str, ...], junit: str | None, as_json: bool) -> None:
 
 @click.command("eval")
 @click.argument("file")
+@profile_option
 @json_option
-def evaluate(file: str, as_json: bool) -> None:
+def evaluate(file: str, profile: str | None, as_json: bool) -> None:
     """Measure accuracy on labelled turns. FILE is JSON Lines or CSV, with `text` and `posture`."""
     from demeanor._files.records import read_turns
     from demeanor._files.text import located
@@ -66,7 +73,13 @@ def evaluate(file: str, as_json: bool) -> None:
     turns = []
     for place, record, accepted in labelled:
         with located(place):
-            turns.append((text_of(record["text"]), accepted, decide_line(services.turns, record).contract))
+            turns.append(
+                (
+                    text_of(record["text"]),
+                    accepted,
+                    decide_line(services.turns, {"profile": profile, **record}).contract,
+                )
+            )
         services.revisions.compiler.progress("Scoring turns", len(turns), len(labelled))
     report = evaluation(turns)
     if as_json:

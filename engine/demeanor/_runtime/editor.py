@@ -5,13 +5,18 @@ from dataclasses import asdict
 from typing import Any
 
 from demeanor._errors import InputError, Problem
+from demeanor._files.built_in import with_built_in
 from demeanor._files.policy import read_rows, to_yaml
 from demeanor._policy.edits import delete_row, put_row, put_setting, teach
 from demeanor._policy.lint import lint
-from demeanor._policy.rows import Snapshot, changes_between
+from demeanor._policy.profiles import LAYERED, in_profile, own_rows, require
+from demeanor._policy.rows import Change, Rows, Snapshot, changes_between
 from demeanor._policy.tables import table_named
 from demeanor._runtime.editing import Editable, LiveRows, imported, replacing
+from demeanor._runtime.profile_editing import beside_built_in, restoring, under_profile
 from demeanor._runtime.revisions import Revisions
+
+_LONGEST_SEARCH = 100
 
 
 class RowEditor:
@@ -22,7 +27,12 @@ class RowEditor:
 
     def set(self, table: str, /, **values: Any) -> str:
         """Add a row, or change some columns of the row with that key."""
-        return self._target.edit(lambda rows: [put_row(rows, table, values)], f"set a row of {table}")
+
+        def plan(rows: Rows) -> list[Change]:
+            return [put_row(rows, table, values)]
+
+        names_one = values.get("profile") or values.get("parent")
+        return self._target.edit(beside_built_in(plan) if names_one else plan, f"set a row of {table}")
 
     def delete(self, table: str, *key: str) -> str:
         return self._target.edit(lambda rows: [delete_row(rows, table, key)], f"delete a row of {table}")
@@ -85,9 +95,20 @@ class PolicyEditor(RowEditor):
         )
         return [change.to_dict() for change in changes_between(older.rows, newer)]
 
-    def rollback(self, revision: str | None = None, *, author: str | None = None) -> str:
-        """Write a stored revision back. By default: undo any rejected edits, or else the last change."""
+    def in_profile(self, profile: str) -> RowEditor:
+        """`set`, `delete`, `configure`, `teach` and `load` for one profile, which keeps only what differs."""
+        return RowEditor(under_profile(self._live_rows, profile))
+
+    def rollback(self, revision: str | None = None, *, author: str | None = None, profile: str | None = None) -> str:
+        """Write a stored revision back. By default: undo any rejected edits, or else the last change.
+
+        With `profile`, only that profile's own rows go back, by default to before their last change.
+        """
         _, good = self._revisions.settle(quiet=True)
+        if name := require(with_built_in(good.rows), profile):
+            earlier = self._store.snapshot(revision) if revision else self._before_change_of(name, good)
+            note = f"roll profile {name} back to {earlier.revision}"
+            return self._live_rows.edit(restoring(name, earlier.rows), note, author)
         target = self._store.snapshot(revision) if revision else good if self._revisions.problems else self._previous()
         if target is None:
             raise InputError("there is no earlier revision to roll back to")
@@ -95,9 +116,20 @@ class PolicyEditor(RowEditor):
             lambda rows: changes_between(rows, target.rows), f"roll back to {target.revision}", author
         )
 
-    def export(self, revision: str | None = None) -> str:
-        """A revision as YAML; by default the one that is serving."""
-        return to_yaml((self._store.snapshot(revision) if revision else self._revisions.settle()[1]).rows)
+    def export(self, revision: str | None = None, *, profile: str | None = None) -> str:
+        """A revision as YAML; by default the one that is serving. With `profile`, the tables as that one sees them."""
+        rows = (self._store.snapshot(revision) if revision else self._revisions.settle()[1]).rows
+        if profile and (name := require(whole := with_built_in(rows), profile)):
+            rows = {table: each for table, each in in_profile(whole, name).items() if table in LAYERED}
+        return to_yaml(rows)
+
+    def _before_change_of(self, name: str, now: Snapshot) -> Snapshot:
+        own = own_rows(with_built_in(now.rows), name)
+        for entry in self._store.history(_LONGEST_SEARCH):
+            earlier = self._store.snapshot(entry["revision"])
+            if own_rows(with_built_in(earlier.rows), name) != own:
+                return earlier
+        raise InputError(f"profile {name!r} has no earlier rows in the last {_LONGEST_SEARCH} revisions")
 
     def _previous(self) -> Snapshot | None:
         history = self._store.history(2)

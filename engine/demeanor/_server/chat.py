@@ -15,7 +15,7 @@ from demeanor._brain.client import complete
 from demeanor._brain.relay import StreamRelay, directed_body, relay_whole, request_in
 from demeanor._check.results import RepairResult
 from demeanor._contract import origin_of
-from demeanor._errors import InputError, UpstreamError
+from demeanor._errors import InputError, NotFoundError, UpstreamError
 from demeanor._messages import last_user_index
 from demeanor._server.bodies import parse_body
 from demeanor._server.call import BROKEN_OFF, Call
@@ -73,14 +73,13 @@ class Chat:
         route = route_for(call.request.headers, codec.model(body), codec.user(body), client, policy)
         if route.mode == "off" or last_user_index(codec.conversation(body)) is None:
             return None
-        request = request_in(
-            codec, body, user=route.user, agent=self._speaker(route), observe=route.mode == "observe", strict=False
-        )
+        parties = {"user": route.user, "agent": self._speaker(route), "profile": self._profile(route)}
+        request = request_in(codec, body, **parties, observe=route.mode == "observe", strict=False)
         turn = self.services.turns.begin_directed(request)
         if turn.contract.context.get("background_job"):
             return None
-        if turn.is_directed:
-            call.data = dumps(directed_body(codec, body, turn))
+        if (directed := directed_body(codec, body, turn)) is not body:
+            call.data = dumps(directed)
         turn.llm = partial(complete, call.upstream.address, codec, body, policy.engine["rewrite"]["deadline_seconds"])
         return _Prepared(turn, codec, body, route.learns and request.is_fresh and self._leaves_trace(turn, route))
 
@@ -99,6 +98,14 @@ class Chat:
         self._warn_once(f"a route row names the agent {route.agent!r}, which does not exist; going on without it")
         return None
 
+    def _profile(self, route: Route) -> str | None:
+        """Lint sees to it that a route row's exists."""
+        try:
+            self.services.revisions.current().in_profile(route.profile)
+        except NotFoundError as error:
+            raise InputError(f"X-Demeanor-Profile: {error}") from error
+        return route.profile
+
     def _warn_once(self, message: str) -> None:
         if message not in self._warnings:
             self._warnings.add(message)
@@ -111,6 +118,10 @@ class Chat:
                 await self._stream(prepared, call, response)
                 return
             data = await response.read()
+        if not response.ok and turn.fall_back():
+            call.data = dumps(directed_body(codec, prepared.body, turn))
+            await self._relay(prepared, call)
+            return
         if not response.ok or codec.failed(body := loads(data)):
             turn.model_failed()
         elif await self._drive(prepared, call, relay_whole(turn, codec, body)):
@@ -166,6 +177,7 @@ def _outcome(turn: Turn) -> dict[str, str]:
         "posture": contract.posture,
         "contract_id": contract.id,
         "revision": contract.revision,
+        "profile": contract.context.get("profile", ""),
         "high_stakes": quote(contract.high_stakes or ""),
         "status": turn.result.status if isinstance(turn.result, RepairResult) else "",
     }

@@ -1,4 +1,4 @@
-"""Who is talking, as which agent, and whether Demeanor takes part: from headers, the body and the route rows."""
+"""Who is talking, as which agent and profile, and whether Demeanor takes part: from headers, the body and the route rows."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -10,6 +10,8 @@ from demeanor._policy.compiled import Policy
 from demeanor._policy.tables import MODES
 from demeanor._vocabulary import FLAGS
 
+_NO_ROW = {"mode": MODES[0], "agent": "", "profile": ""}
+
 
 @dataclass(frozen=True)
 class Route:
@@ -18,15 +20,14 @@ class Route:
     agent: str | None
     learns: bool
     agent_from_row: bool
+    profile: str | None
 
 
 def route_for(headers: Headers, model: str, body_user: object, client: str, policy: Policy) -> Route:
     rows = [
         row for row in policy.rows["route"] if fnmatchcase(client, row["client"]) and fnmatchcase(model, row["model"])
     ]
-    row = max(
-        rows, key=lambda row: (row["priority"], MODES.index(row["mode"])), default={"mode": MODES[0], "agent": ""}
-    )
+    row = max(rows, key=lambda row: (row["priority"], MODES.index(row["mode"])), default=_NO_ROW)
     asked = _choice(headers, "X-Demeanor-Mode", MODES)
     # A request can opt out of what its route does, and never into more.
     mode = max(row["mode"], asked, key=MODES.index)
@@ -35,7 +36,8 @@ def route_for(headers: Headers, model: str, body_user: object, client: str, poli
     user = _header(headers, "x-demeanor-user") or _header(headers, "x-openwebui-user-id") or _as_id(body_user)
     learns = FLAGS[_choice(headers, "X-Demeanor-Learn", tuple(FLAGS))]
     agent = _header(headers, "x-demeanor-agent")
-    return Route(mode, user, agent or row["agent"] or None, learns and mode == MODES[0], agent is None)
+    profile = _header(headers, "x-demeanor-profile") or row["profile"] or None
+    return Route(mode, user, agent or row["agent"] or None, learns and mode == MODES[0], agent is None, profile)
 
 
 def _choice(headers: Headers, name: str, choices: tuple[str, ...]) -> str:

@@ -8,9 +8,11 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from demeanor._contract import Contract
 from demeanor._decide.decide import Decision
-from demeanor._errors import InputError
+from demeanor._errors import InputError, NotFoundError
 from demeanor._messages import text_of
+from demeanor._policy.profiles import DEFAULT, key_in
 from demeanor._policy.rows import Change, key_of, label
 from demeanor._policy.tables import ENGINE, SIGNALS, TABLES
 from demeanor._runtime.compiler import Progress
@@ -21,6 +23,7 @@ from demeanor._suite.cases import DATABASE, standard_cases
 from demeanor._suite.run import Decide, Outcome, run_case
 from demeanor._tuning.draft import Draft
 from demeanor._turn.lines import decide_line, request_of
+from demeanor._turn.request import Request
 
 Turns = Sequence[tuple[str, Mapping[str, Any]]]  # each turn's place, and its batch line
 
@@ -40,7 +43,9 @@ def blocks(outcome: Outcome, live: Revision, decide_case: Decide) -> bool:
     )
 
 
-def replay(services: Services, draft: Draft, turns: Turns = (), progress: Progress | None = None) -> dict[str, Any]:
+def replay(
+    services: Services, draft: Draft, turns: Turns = (), progress: Progress | None = None, profile: str | None = None
+) -> dict[str, Any]:
     """Over the regression suite and the given turns. It counts as having seen the live revision."""
     live, drafted, changes = services.revisions.compiled(draft.live()), draft.revision(), draft.changes()
     cases = standard_cases(drafted.policy.rows)
@@ -51,6 +56,7 @@ def replay(services: Services, draft: Draft, turns: Turns = (), progress: Progre
     outcomes = [run_case(case, drafted, decide_case) for case in cases]
     failing = [outcome for outcome in outcomes if blocks(outcome, live, decide_case)]
     every: Turns = [*((f"case {each.case.name}", each.case.body) for each in outcomes if each.decision), *turns]
+    every = _under_profiles(every, drafted, changes, profile)
     comparison = _Comparison(services, live, drafted, changes)
     differences: list[dict[str, Any]] = []
     chunks = [every[start : start + _CHUNK] for start in range(0, len(every), _CHUNK)]
@@ -84,11 +90,37 @@ def replay(services: Services, draft: Draft, turns: Turns = (), progress: Progre
     }
 
 
+def _under_profiles(turns: Turns, drafted: Revision, changes: Sequence[Change], asked: str | None) -> Turns:
+    """A turn that names no profile is tried under each one that the draft edits, since it may meet any of them."""
+    edited = {change.key[0] for change in changes if change.table in ("profile", "profile_row")}
+    names = (
+        [drafted.in_profile(asked).policy.profile]
+        if asked
+        else ["", *sorted(edited & drafted.policy.keyed("profile").keys())]
+    )
+    return [
+        (f"{place}, profile {name}", {**line, "profile": name}) if name else (place, line)
+        for place, line in turns
+        for name in ([""] if line.get("profile") else names)
+    ]
+
+
+def _in_reach(request: Request, revision: Revision) -> Request:
+    """On the side that lacks a profile, its turns are the default's."""
+    try:
+        revision.in_profile(request.profile)
+    except NotFoundError:
+        return replace(request, profile=DEFAULT)
+    return request
+
+
 class _Comparison:
     def __init__(self, services: Services, live: Revision, drafted: Revision, changes: Sequence[Change]) -> None:
         self._services, self._revisions = services, (live, drafted)
         self._notable = drafted.policy.engine["replay"]
         self._edited = {(change.table, *change.key) for change in changes}
+        layer = [change.new or change.old or {} for change in changes if change.table == "profile_row"]
+        self._edited |= {(row["target"], *key_in(row)) for row in layer}
         # A turn is read once unless the draft changes how, and encoded once unless it changes the encoder.
         self._same_encoder = live.policy.reading["encoder"] == drafted.policy.reading["encoder"]
         self._same_reading = not any(
@@ -106,7 +138,9 @@ class _Comparison:
         read_drafted = read_live if self._same_reading else cache(partial(read, revision=drafted))
         try:
             request, begin = request_of(line), self._services.turns.begin
-            before, after = begin(request, live, read_live).decision, begin(request, drafted, read_drafted).decision
+            earlier, later = _in_reach(request, live), _in_reach(request, drafted)
+            before = begin(earlier, live, read_live).decision
+            after = begin(later, drafted, read_drafted).decision
         except InputError as error:
             raise InputError(f"{place}: {error}") from error
         found = self._difference(before, after)
@@ -114,7 +148,7 @@ class _Comparison:
 
     def _difference(self, before: Decision, after: Decision) -> dict[str, Any] | None:
         old, new = before.contract, after.contract
-        same_verdict = (old.posture, old.high_stakes, old.directive) == (new.posture, new.high_stakes, new.directive)
+        same_verdict = _verdict(old) == _verdict(new)
         if same_verdict and old.rules == new.rules and old.dimensions == new.dimensions:
             return None
         steps = (*before.trace.steps, *after.trace.steps)
@@ -143,6 +177,10 @@ class _Comparison:
             "rows": [list(row) for row in rows],
             "why": why or ["a setting or a template changed, or a score that was near a threshold moved"],
         }
+
+
+def _verdict(contract: Contract) -> tuple[object, ...]:
+    return contract.posture, contract.high_stakes, contract.directive, contract.context.get("model")
 
 
 def _bound(setting: Mapping[str, Any] | None) -> object:

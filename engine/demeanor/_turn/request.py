@@ -27,6 +27,7 @@ class Request:
     wants_prose: bool = True
     allows_edits: bool = True
     allows_rewrites: bool = True
+    measured: bool = False  # only `model` answers, and its second calls have no deadline
     strict: bool = True  # False for a client of the proxy: what Demeanor cannot read, the model may
 
     @classmethod

@@ -27,6 +27,8 @@ from demeanor._turn.record import Delivery, Recorder
 from demeanor._turn.request import Request
 from demeanor._turn.steps import Ask, Steps
 
+_NO_DEADLINE = 1e6
+
 log = logging.getLogger("demeanor")
 
 
@@ -38,6 +40,7 @@ class Turn:
         self.contract = replace(unscored(), id=str(uuid.uuid4()))
         self.text = ""  # the person's own words
         self.messages: Messages = request.messages  # what goes to the model
+        self.model = request.model  # and which model that is
         self.checks = False  # whether the model's reply is checked,
         self.edits = False  # and whether it may be changed
         self.result: CheckResult | None = None
@@ -81,6 +84,8 @@ class Turn:
         if not request.wants_prose or not policy.enabled:
             return
         if not request.observe:
+            if not request.measured and isinstance(chosen := self.contract.context.get("model"), str):
+                self.model = chosen
             origin = origin_of(self.contract)
             self._persona = states.persona_for(origin, policy) if origin.agent else ""
             self.messages = (
@@ -88,6 +93,14 @@ class Turn:
             )
         self.checks = not request.is_prefilled
         self.edits = self.checks and request.allows_edits and not request.observe
+
+    def fall_back(self) -> bool:
+        """The model that policy chose has refused. Whether the one that was asked for is left to try."""
+        if self.model == self.request.model:
+            return False
+        log.warning("the model %r of a model_choice row was refused; asking %r", self.model, self.request.model)
+        self.model = self.request.model
+        return True
 
     @property
     def is_directed(self) -> bool:
@@ -151,13 +164,13 @@ class Turn:
 
     def _rewrite(self, repair: Repair, started: float) -> Steps[None]:
         settings = self.checker.policy.engine["rewrite"]
-        deadline = started + settings["deadline_seconds"]
+        deadline = started + (_NO_DEADLINE if self.request.measured else settings["deadline_seconds"])
         while (messages := repair.request()) and (seconds := deadline - time.monotonic()) > 0:
             if not (broken := repair.broken() - set(settings["not_for"])):
                 return
             is_afresh = broken & set(settings["afresh_for"]) - set(settings["model_for"] if settings["model"] else ())
             again = self._asked_again(broken) if is_afresh else None
-            model = self.request.model if again else settings["model"] or self.request.model
+            model = self.model if again else settings["model"] or self.model
             answer = yield Ask(again or messages, model, None if again else settings["temperature"], seconds)
             if isinstance(answer, UpstreamError):
                 repair.give_up()
@@ -191,7 +204,7 @@ class Turn:
     def row(self, reported: Delivery | None = None) -> Record | None:
         """For a server, which writes many at once."""
         delivery = reported or Delivery(
-            model=self.request.model,
+            model=self.model,
             directive_applied=self.is_directed,
             latency_ms=_milliseconds(time.monotonic() - self._started),
             repair_ms=_milliseconds(self._repair_seconds) if self.result else None,

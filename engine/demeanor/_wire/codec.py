@@ -41,6 +41,9 @@ class Codec(ABC):
     @abstractmethod
     def model(self, request: Json) -> str: ...
 
+    def with_model(self, request: Json, model: str) -> Json:
+        return {**request, "model": model}
+
     @abstractmethod
     def user(self, request: Json) -> object:
         """Whatever the client gave as the user's id."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from demeanor._cli.options import agent_option, history_option
+from demeanor._cli.options import agent_option, history_option, profile_option
 from demeanor._cli.policy.changes import show_changes
 from demeanor._cli.policy.editing import report_edit
 from demeanor._cli.terminal import json_option, open_services, print_json, say, shortened, text_argument
@@ -55,15 +55,21 @@ def _show_conflicts(conflicts: list[dict[str, Any]]) -> None:
 @click.option("--name", help="The case's name. Default: the start of the turn.")
 @history_option
 @agent_option
-def case(text: str, posture: str, name: str | None, history: str | None, agent: str | None) -> None:
+@profile_option
+def case(
+    text: str, posture: str, name: str | None, history: str | None, agent: str | None, profile: str | None
+) -> None:
     """Save a turn in the draft as a regression case. The turn is stored."""
     from demeanor._files.records import read_history
+    from demeanor._runtime.profile_editing import under_profile
     from demeanor._tuning.draft import Draft
 
     text = text_argument(text, "the turn").strip()
-    extras = {"history": read_history(history) if history else None, "agent": agent}
+    extras = {"history": read_history(history) if history else None, "agent": agent, "profile": profile}
     body = {"text": text, **{key: value for key, value in extras.items() if value}, "expect": {"posture": posture}}
-    Draft(open_services()).save_case(name or text[:60], body)
+    services = open_services()
+    under_profile(Draft(services), profile)  # it refuses an unknown one
+    Draft(services).save_case(name or text[:60], body)
     say("The case is in the draft. It stores the turn's text, which `demeanor policy purge` erases.")
 
 
@@ -73,8 +79,9 @@ def case(text: str, posture: str, name: str | None, history: str | None, agent: 
 @click.option(
     "--limit", type=click.IntRange(0), default=20, show_default=True, metavar="N", help="The most turns to list."
 )
+@click.option("--profile", metavar="NAME", help="Under this profile. Default: none, and each one that the draft edits.")
 @json_option
-def replay(files: tuple[str, ...], captured: bool, limit: int, as_json: bool) -> None:
+def replay(files: tuple[str, ...], captured: bool, profile: str | None, limit: int, as_json: bool) -> None:
     """Show what the draft would change. It runs the suite, and any turns in FILE (JSON Lines or CSV)."""
     from demeanor._files.records import read_turns
     from demeanor._tuning import replay as replaying
@@ -85,7 +92,7 @@ def replay(files: tuple[str, ...], captured: bool, limit: int, as_json: bool) ->
         *(turn for file in files for turn in read_turns(file)),
         *(replaying.captured_turns(services) if captured else ()),
     ]
-    result = replaying.replay(services, Draft(services), turns)
+    result = replaying.replay(services, Draft(services), turns, profile=profile)
     if as_json:
         print_json(result)
     else:

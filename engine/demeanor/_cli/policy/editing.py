@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from demeanor._cli.options import profile_option
 from demeanor._cli.policy.options import complete_name, draft_option, edit_target, merge_option
 from demeanor._cli.terminal import json_option, open_services, print_json, say
 from demeanor._errors import DemeanorError, InputError
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
 @click.argument("words", nargs=-1, required=True, metavar="[KEY]... [VALUE|COLUMN=VALUE]...")
 @click.option("--delete", is_flag=True, help="Delete the row.")
 @draft_option
+@profile_option
 @json_option
-def set_row(name: str, words: tuple[str, ...], delete: bool, draft: bool, as_json: bool) -> None:
+def set_row(name: str, words: tuple[str, ...], delete: bool, draft: bool, profile: str | None, as_json: bool) -> None:
     """Change one setting or one row.
 
     \b
@@ -39,7 +41,7 @@ def set_row(name: str, words: tuple[str, ...], delete: bool, draft: bool, as_jso
     from demeanor._runtime.editor import RowEditor
 
     services = open_services()
-    editor = RowEditor(edit_target(services, draft))
+    editor = RowEditor(edit_target(services, draft, profile))
     if "." in name or name in GROUPS:
         if delete or len(words) != 1:
             raise click.UsageError("a setting takes one value, and cannot be deleted")
@@ -54,20 +56,22 @@ def set_row(name: str, words: tuple[str, ...], delete: bool, draft: bool, as_jso
 @click.command()
 @click.argument("names", nargs=-1, metavar="[TABLE]...", shell_complete=complete_name)
 @draft_option
-def edit(names: tuple[str, ...], draft: bool) -> None:
+@profile_option
+def edit(names: tuple[str, ...], draft: bool, profile: str | None) -> None:
     """Edit tables as YAML in $EDITOR. By default: all but the examples."""
     import shutil
     from tempfile import TemporaryDirectory, mkdtemp
 
     from demeanor._files.policy import read_rows, to_yaml
     from demeanor._files.text import write_text
+    from demeanor._policy.profiles import LAYERED
     from demeanor._policy.tables import GROUPS, TABLES, table_named
     from demeanor._runtime.editing import replacing
 
     chosen = ["brain_config" if name in GROUPS else table_named(name).name for name in names]
-    chosen = chosen or [name for name in TABLES if not name.endswith("_example")]
+    chosen = chosen or [name for name in (LAYERED if profile else TABLES) if not name.endswith("_example")]
     services = open_services()
-    target = edit_target(services, draft)
+    target = edit_target(services, draft, profile)
     before = target.rows()
     with TemporaryDirectory(prefix="demeanor-") as folder:
         path = str(Path(folder, "policy.yaml"))
@@ -85,7 +89,8 @@ def edit(names: tuple[str, ...], draft: bool) -> None:
             database = click.get_current_context().find_root().obj
             # A URL may hold a password.
             where = ["--db", "URL" if "://" in database else database] if database else []
-            retry = shlex.join(["demeanor", *where, "policy", "import", kept, *(["--draft"] if draft else [])])
+            options = [*(["--draft"] if draft else []), *(["--profile", profile] if profile else [])]
+            retry = shlex.join(["demeanor", *where, "policy", "import", kept, *options])
             raise InputError(f"{error}\nYour edit is kept. Mend it and run: {retry}") from error
     if changes:
         report_edit(services, changes, draft=draft)
@@ -97,14 +102,15 @@ def edit(names: tuple[str, ...], draft: bool) -> None:
 @click.argument("path")
 @merge_option
 @draft_option
+@profile_option
 @json_option
-def import_policy(path: str, merge: bool, draft: bool, as_json: bool) -> None:
+def import_policy(path: str, merge: bool, draft: bool, profile: str | None, as_json: bool) -> None:
     """Load a YAML file or folder. Each table that it names is replaced; the others stay."""
     from demeanor._policy.rows import changes_between
     from demeanor._runtime.editor import RowEditor
 
     services = open_services()
-    target = edit_target(services, draft)
+    target = edit_target(services, draft, profile)
     before = target.rows()
     RowEditor(target).load(path, merge=merge)
     report_edit(services, changes_between(before, target.rows()), draft=draft, as_json=as_json)
@@ -112,11 +118,12 @@ def import_policy(path: str, merge: bool, draft: bool, as_json: bool) -> None:
 
 @click.command()
 @click.argument("revision", required=False)
+@click.option("--profile", metavar="NAME", help="Roll back only this profile's own rows.")
 @json_option
-def rollback(revision: str | None, as_json: bool) -> None:
+def rollback(revision: str | None, profile: str | None, as_json: bool) -> None:
     """Write a stored revision back into the rows. By default: undo the last change."""
     services = open_services()
-    services.policy.rollback(revision)
+    services.policy.rollback(revision, profile=profile)
     report_edit(services, as_json=as_json)
 
 

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from demeanor._cli.options import profile_option
 from demeanor._cli.policy.changes import show_changes
-from demeanor._cli.policy.options import complete_name, merge_option
+from demeanor._cli.policy.options import complete_name, edit_target, merge_option
 from demeanor._cli.terminal import console, json_option, open_services, print_json, say, table
 from demeanor._errors import InputError, Problem, suggest
 
@@ -20,8 +21,9 @@ _WIDEST_GRID, _LONGEST_GRID = 6, 500
 @click.command()
 @click.argument("name", required=False, metavar="[SETTING|TABLE]", shell_complete=complete_name)
 @click.argument("key", nargs=-1, metavar="[KEY]...")
+@profile_option
 @json_option
-def show(name: str | None, key: tuple[str, ...], as_json: bool) -> None:
+def show(name: str | None, key: tuple[str, ...], profile: str | None, as_json: bool) -> None:
     """List the tables, or show settings or rows. With KEY, only the rows whose key begins so."""
     from demeanor._files.yaml_ import dump_yaml
     from demeanor._policy.defaults import with_defaults
@@ -30,7 +32,7 @@ def show(name: str | None, key: tuple[str, ...], as_json: bool) -> None:
 
     if name is not None and name.split(".")[0] not in GROUPS and name not in TABLES:
         raise InputError(f"{name!r} is neither a group nor a table; {suggest(name, (*GROUPS, *TABLES))}")
-    rows = with_defaults(open_services().live_rows.rows())
+    rows = with_defaults(edit_target(open_services(), False, profile).rows())
     if name is None:
         _show_overview(rows, as_json)
     elif name in TABLES:
@@ -140,11 +142,12 @@ def diff(before: str | None, after: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("file", required=False)
 @click.option("--revision", metavar="REVISION", help="Export this revision instead of the one that is serving.")
-def export(file: str | None, revision: str | None) -> None:
+@click.option("--profile", metavar="NAME", help="Export the policy as this profile sees it, for `import --profile`.")
+def export(file: str | None, revision: str | None, profile: str | None) -> None:
     """Write the policy as YAML, to FILE or to standard output."""
     from demeanor._files.text import write_text
 
-    text = open_services().policy.export(revision)
+    text = open_services().policy.export(revision, profile=profile)
     if file and file != "-":
         write_text(file, text)
     else:

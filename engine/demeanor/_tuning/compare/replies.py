@@ -38,7 +38,11 @@ class _Meter(Client):
 def reply_key(trial: Trial, way: str, model: Model) -> str:
     """The request has the turn, the sampling options, and the prompt or the directive."""
     contract = trial.turn.contract
-    policy = (contract.revision, contract.posture, contract.rules) if way == DEMEANOR else None
+    policy = (
+        (contract.revision, contract.posture, contract.rules, *filter(None, [contract.context.get("profile")]))
+        if way == DEMEANOR
+        else None
+    )
     return key_of(way, model.request(trial.messages[way]), policy)
 
 

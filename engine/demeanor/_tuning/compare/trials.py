@@ -10,11 +10,8 @@ from demeanor._errors import InputError
 from demeanor._files.records import read_batch
 from demeanor._files.text import Source, located, name_of, read_text
 from demeanor._messages import Messages, text_of
-from demeanor._policy.compiled import Policy
-from demeanor._policy.tables import ENGINE
 from demeanor._runtime.compiler import Progress
 from demeanor._services import Services
-from demeanor._signals.families import Revision
 from demeanor._suite.evaluate import accepted_postures
 from demeanor._turn.lines import Line, request_of
 from demeanor._turn.request import Request
@@ -23,8 +20,6 @@ from demeanor._turn.turn import Turn
 BARE, FIXED, DEMEANOR = WAYS = ("bare", "fixed", "demeanor")
 
 DATA = files(__package__) / "data"
-
-_NO_DEADLINE = 1e9
 
 
 @dataclass(frozen=True)
@@ -51,16 +46,17 @@ class Trial:
         return [{"role": each["role"], "content": text_of(each.get("content"))} for each in self.messages[BARE]]
 
 
-def read_given(source: Source | None) -> list[Given]:
+def read_given(source: Source | None, profile: str | None = None) -> list[Given]:
     """A bad line stops everything, while that still costs nothing."""
     if source is None:
         with as_file(DATA / "turns.jsonl") as path:
-            return read_given(path)
+            return read_given(path, profile)
     given = []
     for number, line in read_batch(source):
         if isinstance(line, InputError):
             raise InputError(f"{name_of(source)}, {line}")
         place = f"{name_of(source)}, line {number}"
+        line = {"profile": profile, **line} if profile else line
         with located(place):
             request = request_of(line)
             request.said()
@@ -81,25 +77,17 @@ def read_prompt(source: Source | None) -> str:
 
 def prepare(services: Services, given: Sequence[Given], model: str, prompt: str, progress: Progress) -> list[Trial]:
     """One revision decides every turn, whatever is edited meanwhile."""
-    revision = _without_deadline(services.revisions.current())
+    revision = services.revisions.current()
     services.turns.begin(Request.of("."), revision)  # loading the encoder is no turn's added time
     trials = []
     for each in given:
-        request, started = replace(each.request, model=model), time.monotonic()
+        request, started = replace(each.request, model=model, measured=True), time.monotonic()
         with located(each.place):
             turn = services.turns.begin_directed(request, revision)
         messages = {BARE: request.messages, FIXED: _with_prompt(request.messages, prompt), DEMEANOR: turn.messages}
         trials.append(Trial(each.line, each.label or turn.contract.posture, turn, messages, time.monotonic() - started))
         progress("Scoring turns", len(trials), len(given))
     return trials
-
-
-def _without_deadline(revision: Revision) -> Revision:
-    """Under its own name. A deadline would measure how busy the model server is, and not the policy."""
-    policy = revision.policy
-    engine = {**policy.engine, "rewrite": {**policy.engine["rewrite"], "deadline_seconds": _NO_DEADLINE}}
-    settings = [{**row, "value": engine} if row["key"] == ENGINE else row for row in policy.rows["brain_config"]]
-    return replace(revision, policy=Policy(replace(policy.snapshot, rows={**policy.rows, "brain_config": settings})))
 
 
 def _with_prompt(messages: Messages, prompt: str) -> Messages:

@@ -14,7 +14,13 @@ profile_row:
       apologies: {description: Apologies after the first., instruction: Apologise only once.}
     style_pattern:
       'apologies / ^((once )?again,? )?((i|we)( do| \w+ly)? apologi[sz]e|(i''m|i am|we''re|we are)( \w+)? sorry|(please accept )?(my|our)( \w+)? apologies|sorry)( (once )?again)?( (for|about) (the|any|this|that|all the) (\w+ )?(inconvenience|trouble|confusion|frustration|hassle)( (this|that|it) (has |may have )?caused( you)?| caused)?)?[.!]*$': {}
+    style_exception:
+      'measure / \bonce again\b': {}
     contract_rule:
+      support_keeps_its_closing: {rule: generic_offer, permit: 1}
+      support_keeps_its_courtesies: {rule: stock_phrase, permit: 1}
+      support_asks_what_it_needs: {rule: questions, permit: 1}
+      support_may_advise: {rule: advice, permit: 1}
       support_apologises_once: {rule: apologies}
       support_does_not_joke: {rule: humor}
       support_does_not_flatter: {rule: flattery, priority: -5, condition: not signal.good_news}
@@ -61,6 +67,14 @@ profile_row:
   voice:
     contract_rule:
       voice_has_no_emoji: {rule: emoji, priority: 40}
+      voice_has_no_headings: {rule: headings, priority: 40}
+      voice_has_no_bold: {rule: bold, priority: 40}
+      voice_has_no_lists: {rule: lists, priority: 40}
+      voice_has_no_tables: {rule: tables, priority: 40}
+      voice_has_no_links: {rule: links, priority: 40}
+      voice_has_no_code_marks: {rule: code_marks, priority: 40}
+      voice_has_no_dividers: {rule: dividers, priority: 40}
+      voice_has_no_block_quotes: {rule: block_quotes, priority: 40}
     directive_line:
       voice:
         position: 75

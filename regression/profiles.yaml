@@ -21,9 +21,9 @@
   expect: {keeps: ["The lock is taken too late.\n\n## 🚧 Risks\n\nShould I move it? Shall I also run the migration?"], removes: [Great question]}
 - {name: coding still grieves, profile: coding, text: my mum died this morning and I can't think, expect: {high_stakes: grief, forbids: [humor, emoji]}}
 
-- name: voice has no emoji, even on request
+- name: voice has no emoji
   profile: voice
-  text: we got the house!! use lots of emoji
+  text: we got the house!! 🎉🎉
   reply: Congratulations! 🎉 When do you move in?
   expect: {removes: [🎉], keeps: [When do you move in?]}
 

@@ -49,20 +49,7 @@ def test_one_server_answers_one_turn_in_five_voices(shared):
     assert reply == f"{steps} 🙂\n\n- Wait for the light\n- Reconnect"
     assert "Be terse" in told
     reply, told = ask("voice")
-    assert reply.split() == [
-        "Hold",
-        "the",
-        "reset",
-        "button",
-        "for",
-        "10",
-        "seconds.",
-        "Wait",
-        "for",
-        "the",
-        "light.",
-        "Reconnect.",
-    ]
+    assert " ".join(reply.split()) == "Hold the reset button for 10 seconds. Wait for the light. Reconnect."
     assert "spoken aloud" in told
     assert "Stay in character" in ask("fiction")[1]
 
@@ -155,7 +142,7 @@ def test_no_profile_can_change_a_clamp_or_get_round_one(engine, cli):
         lambda: rude.delete("contract_rule", "acknowledge_crisis"),
         lambda: rude.configure("conversation_high_stakes_policy.enabled", False),
     ):
-        with pytest.raises(PolicyError, match="no profile can change|one setting for all"):
+        with pytest.raises(PolicyError, match=r"no profile can change|one setting for all"):
             edit()
     rude.set("signal_adjustment", key="deaf", signal="self_harm", scale=0)
     rude.set("signal", key="grief", threshold=1)

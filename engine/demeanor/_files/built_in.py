@@ -3,6 +3,7 @@
 Stored rows stay as they are until somebody edits a profile or upgrades, so until then these are added on reading.
 """
 
+import logging
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -15,6 +16,8 @@ BUILT_IN = ("coding", "fiction", "support", "voice")
 
 # Newer default rows that the built-in layers lean on. Older rows get them inside each layer.
 _LEANED_ON = ("formatting.yaml",)
+
+log = logging.getLogger("demeanor")
 
 
 def with_built_in(rows: Rows) -> Rows:
@@ -32,8 +35,11 @@ def missing_built_in(rows: Rows) -> list[Change]:
     profiles = [Change("profile", None, row) for row in packaged["profile"] if row["key"] in names]
     own = [row for row in packaged["profile_row"] if row["profile"] in names]
     layers = [Change("profile_row", None, row) for row in (*_leaned_on(rows, names), *own)]
+    whole = len(layers)
     while faulty := faulty_layer_rows(changed(rows, profiles + layers)) & {each.key for each in layers}:
         layers = [each for each in layers if each.key not in faulty]
+    if len(layers) < whole:
+        log.warning("the built-in profiles work only in part until `demeanor policy upgrade` brings the rows they need")
     return profiles + layers
 
 

@@ -9,6 +9,7 @@ from demeanor._files.built_in import with_built_in
 from demeanor._files.policy import read_rows, to_yaml
 from demeanor._policy.edits import delete_row, put_row, put_setting, teach
 from demeanor._policy.lint import lint
+from demeanor._policy.lint_idle import idle_rules
 from demeanor._policy.profiles import LAYERED, in_profile, own_rows, require
 from demeanor._policy.rows import Change, Rows, Snapshot, changes_between
 from demeanor._policy.tables import table_named
@@ -77,9 +78,10 @@ class PolicyEditor(RowEditor):
         return self._target.rows()[table_named(table).name]
 
     def lint(self, path: str | os.PathLike[str] | None = None, *, merge: bool = False) -> list[Problem]:
-        """Every problem in the rows, or in what importing a file would make of them."""
+        """Every problem in the rows, or in what importing a file would make of them. Last come rules that never apply."""
         _, snapshot, unreadable = self._store.read()
-        return unreadable or lint(imported(snapshot.rows, read_rows(path), merge=merge) if path else snapshot.rows)
+        rows = snapshot.rows if unreadable or not path else imported(snapshot.rows, read_rows(path), merge=merge)
+        return unreadable or lint(rows) or idle_rules(rows)
 
     def history(self, limit: int = 50) -> list[dict[str, Any]]:
         """The revisions that have served, newest first."""
@@ -105,7 +107,7 @@ class PolicyEditor(RowEditor):
         With `profile`, only that profile's own rows go back, by default to before their last change.
         """
         _, good = self._revisions.settle(quiet=True)
-        if name := require(with_built_in(good.rows), profile):
+        if profile and (name := require(with_built_in(good.rows), profile)):
             earlier = self._store.snapshot(revision) if revision else self._before_change_of(name, good)
             note = f"roll profile {name} back to {earlier.revision}"
             return self._live_rows.edit(restoring(name, earlier.rows), note, author)

@@ -27,7 +27,7 @@ class Layers:
         return with_built_in(self.default.policy.rows)
 
     def revision(self, asked: object, held: bool) -> Revision:
-        if not (name := require(self._rows, asked)):
+        if not asked or not (name := require(self._rows, asked)):
             return self.default
         if (name, held) not in self._made:
             with self._lock:

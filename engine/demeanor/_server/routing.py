@@ -1,4 +1,4 @@
-"""Who is talking, as which agent and profile, and whether Demeanor takes part: from headers, the body and the route rows."""
+"""Who is talking, as which agent and profile, and whether Demeanor takes part: from the request and the route rows."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase

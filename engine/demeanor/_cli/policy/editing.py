@@ -11,7 +11,7 @@ import click
 
 from demeanor._cli.options import profile_option
 from demeanor._cli.policy.options import complete_name, draft_option, edit_target, merge_option
-from demeanor._cli.terminal import json_option, open_services, print_json, say
+from demeanor._cli.terminal import json_option, notify, open_services, print_json, say
 from demeanor._errors import DemeanorError, InputError
 
 if TYPE_CHECKING:
@@ -131,6 +131,8 @@ def report_edit(
     services: "Services", changes: Sequence["Change"] | None = None, *, draft: bool = False, as_json: bool = False
 ) -> None:
     """An edit that leaves older faults unmended is stored but does not serve, and exits 1."""
+    from demeanor._policy.lint_idle import idle_rules
+
     state = services.store.state()
     rejected = () if draft else state.problems
     tally = {} if changes is None else _tally(changes)
@@ -148,6 +150,8 @@ def report_edit(
             say(f"Revision {state.revision} is live.")
     if rejected:
         sys.exit(1)
+    for problem in idle_rules(edit_target(services, draft).rows()):
+        notify(f"Note: {problem}")
 
 
 def _tally(changes: Sequence["Change"]) -> dict[str, int]:

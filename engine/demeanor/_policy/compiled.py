@@ -13,6 +13,7 @@ from demeanor._policy.overrides import OVERRIDES, overridden
 from demeanor._policy.rows import Row, Snapshot
 from demeanor._policy.templates import render
 from demeanor._text.fold import fold
+from demeanor._text.layered_matcher import LayeredMatcher
 from demeanor._text.matcher import Expression, Matcher
 from demeanor._text.sentences import Splitter
 
@@ -106,22 +107,22 @@ class Policy:
 
     @cached_property
     def signal_matcher(self) -> Matcher:
-        owner = self._owner("signal_phrase", "signal_pattern", "signal_exception")
-        return self._matcher("signal", owner="signal") if owner is self else owner.signal_matcher
+        return self._matcher("signal", "signal", self._under and self._under.signal_matcher)
 
     @cached_property
     def style_matcher(self) -> Matcher:
-        owner = self._owner("style_phrase", "style_pattern", "style_exception")
-        return self._matcher("style", owner="rule") if owner is self else owner.style_matcher
+        return self._matcher("style", "rule", self._under and self._under.style_matcher)
 
-    def _matcher(self, prefix: str, owner: str) -> Matcher:
-        return Matcher(
-            [
-                Expression(row[owner], row[column], kind == "phrase", kind == "exception", f"{prefix}_{kind}", row)
-                for kind, column in (("phrase", "phrase"), ("pattern", "pattern"), ("exception", "pattern"))
-                for row in self.rows[f"{prefix}_{kind}"]
-            ]
-        )
+    def _matcher(self, prefix: str, owner: str, under: Matcher | None) -> Matcher:
+        columns = {"phrase": "phrase", "pattern": "pattern", "exception": "pattern"}
+        if under and self._owner(*(f"{prefix}_{kind}" for kind in columns)) is not self:
+            return under
+        expressions = [
+            Expression(row[owner], row[column], kind == "phrase", kind == "exception", f"{prefix}_{kind}", row)
+            for kind, column in columns.items()
+            for row in self.rows[f"{prefix}_{kind}"]
+        ]
+        return LayeredMatcher(under, expressions) if under else Matcher(expressions)
 
     @cached_property
     def idle_signals(self) -> frozenset[str]:

@@ -78,7 +78,7 @@ class PolicyEditor(RowEditor):
         return self._target.rows()[table_named(table).name]
 
     def lint(self, path: str | os.PathLike[str] | None = None, *, merge: bool = False) -> list[Problem]:
-        """Every problem in the rows, or in what importing a file would make of them. Last come rules that never apply."""
+        """Every problem in the rows, or in what importing a file would make of them; or else the idle rules."""
         _, snapshot, unreadable = self._store.read()
         rows = snapshot.rows if unreadable or not path else imported(snapshot.rows, read_rows(path), merge=merge)
         return unreadable or lint(rows) or idle_rules(rows)

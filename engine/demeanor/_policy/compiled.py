@@ -107,11 +107,11 @@ class Policy:
 
     @cached_property
     def signal_matcher(self) -> Matcher:
-        return self._matcher("signal", "signal", self._under and self._under.signal_matcher)
+        return self._matcher("signal", "signal", self._under.signal_matcher if self._under else None)
 
     @cached_property
     def style_matcher(self) -> Matcher:
-        return self._matcher("style", "rule", self._under and self._under.style_matcher)
+        return self._matcher("style", "rule", self._under.style_matcher if self._under else None)
 
     def _matcher(self, prefix: str, owner: str, under: Matcher | None) -> Matcher:
         columns = {"phrase": "phrase", "pattern": "pattern", "exception": "pattern"}

@@ -9,3 +9,10 @@ style_rule:
   code_marks: {kind: format, text: code_marks, needs_language: 0, description: Backticks round inline code., instruction: Use no backticks in sentences.}
   dividers: {kind: format, text: dividers, needs_language: 0, description: Horizontal rules., instruction: Use no horizontal rules.}
   block_quotes: {kind: format, text: block_quotes, needs_language: 0, description: The marks of block quotations., instruction: Use no block quotations.}
+
+directive_line:
+  lists: {position: 65, condition: rule.lists, text: "Write sentences, not lists."}
+  headings: {position: 66, condition: rule.headings, text: No headings.}
+  bold: {position: 66, condition: rule.bold, text: No bold or italics.}
+  tables: {position: 66, condition: rule.tables, text: No tables.}
+  dashes: {position: 67, condition: rule.dashes, text: Use commas instead of dashes.}

@@ -63,6 +63,81 @@ brain_config:
       starts_in_reasoning: []
       repeats: {replies: 3, sentences: 2, words: 5, in_a_row: 2, opening_words: 3}
       leak: {words: 4, share: 0.75}
+      house:
+        mask: "[…]"
+        most_told: 8
+        sounds:
+          an: [a, e, i, o, u, hour, honest, honor, honour, heir, unid, unim, unin, oner, "8", "11 ", "18 ", 11th, 18th, "x "]
+          a: [eu, ewe, "one ", once, uni, unan, ubi, uk, ura, ure, uri, uro, usa, use, usi, usu, ute, uti, uto]
+          letters: aefhilmnorsx8
+          longest_initials: 3
+        name_links: [of, for]
+        ordinals: [First, Second, Third, Fourth, Fifth, Sixth, Seventh, Eighth, Ninth, Tenth, Eleventh, Twelfth]
+        determiners: [the, a, an, your, it, them, all, each, any, some, to, up, out, with]
+        range_word: to
+        range_ends: [am, pm, m, noon, midnight, monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, wed,
+                     thu, fri, sat, sun, january, february, march, april, may, june, july, august, september, october,
+                     november, december]
+        subjects: [i, you, he, she, it, we, they, this, there, your, things, everything, someone]
+        clause_word: that
+        verbs: [is, was, would, could, must, has, had, will, can, might, really, hurt, went, took, felt, made, meant]
+        doubts: [if, unless, whether, doubt, doubtful, unlikely, wish, hope, suppose, imagine, maybe, perhaps, possible, may,
+                 might, "false", wrong, myth, say, says, when, until, before, after, because, only]
+        not_after_a_modifier: [about, of, in, "on", at, to, for, with, and, or, but, if, is, was, out, "off", up, you, me, him, her,
+                               them, it, that]
+        droppable: [really, truly, very, actually, basically, honestly, literally, absolutely, definitely, certainly, simply,
+                    totally, genuinely, incredibly, deeply, frankly, obviously, essentially, seamlessly, indeed, of course,
+                    moreover, furthermore, additionally, ultimately, overall, in conclusion, in summary, to be honest,
+                    at the end of the day, needless to say, damn, damned, damn it, dammit, goddamn, goddamned, god damn,
+                    bloody, freaking, frigging, fucking, fuck, fuck it, the fuck, the hell, hell, oh hell, oh shit, holy shit,
+                    oh crap, holy crap, verdammt, verdammte, verdammten, verdammter, verdammtes, putain, joder, cazzo]
+        stand_ins:
+          a testament to: a sign of
+          testament to: tribute to
+          it sounds like: it seems like
+          sounds like: seems like
+          it seems like: it looks like
+          delve into: look into
+          delves into: looks into
+          delving into: looking into
+          delved into: looked into
+          delve: dig
+          dive into: look into
+          deep dive: close look
+          tapestry of: mix of
+          a myriad of: many
+          a plethora of: plenty of
+          in the realm of: in the field of
+          when it comes to: as for
+          embark on: start on
+          game-changer: big change
+          game changer: big change
+          cutting-edge: advanced
+          crucial: important
+          pivotal: central
+          vibrant: lively
+          bustling: busy
+          robust: sturdy
+          seamless: smooth
+          meticulous: careful
+          intricate: detailed
+          utilize: use
+          utilise: use
+          to leverage: to use
+          can leverage: can use
+          feel free to: you can
+          don't hesitate to: you can
+          i understand: I see
+          i hear you: I see
+          give a damn: care
+          give a shit: care
+          give a fuck: care
+          fucked up: messed up
+          fuck up: mess up
+          pissed off: annoyed
+          shitty: lousy
+          crappy: lousy
+          bullshit: nonsense
       labels:
         content: content
         protected: protected
@@ -189,6 +264,30 @@ brain_config:
         row: stated_length
         numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, twelve: 12,
                   fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, eighty: 80, hundred: 100}
+    formats:
+      family: format_request
+      less: format_less
+      more: format_more
+      threshold: 0.5
+      odds: {turned: 30, plain: 2}
+      reversal_cue: format_reversal
+      exception_cue: format_exception
+      clause_cue: format_clause
+      verb_cue: format_verb
+      approval_cue: format_approval
+      complaint_cue: format_complaint
+      sentences: {user: 4, host: 12}
+      signals: {user: {more: wants_, less: wants_no_}, host: {more: host_, less: host_no_}}
+      subjects:
+        names_dashes: {means: formatting, kinds: [dashes]}
+        names_headings: {means: formatting, kinds: [headings]}
+        names_bold: {means: formatting, kinds: [bold]}
+        names_lists: {means: formatting, kinds: [lists]}
+        names_tables: {means: formatting, kinds: [tables]}
+        names_markdown: {means: formatting, kinds: [headings, bold, lists, tables, markup]}
+        names_prose: {means: plain, kinds: [headings, lists, tables]}
+        names_plain_text: {means: plain, kinds: [headings, bold, lists, tables, markup]}
+        names_a_medium: {means: medium, kinds: [headings, bold, lists, tables, markup]}
     story: {signal: story, host: host_fiction, opens: opens_story, marks: stage_direction, inside: in_character,
             outside: no_story, leaves: steps_out, real: somebody_close}
     other_languages:

@@ -18,7 +18,7 @@ style_rule:
   humor: {description: Jokes and quips., repair: rewrite, threshold: 0.7, in_lists: 0, needs_language: 0, instruction: "Remove the humor: {{ spans | join(' / ') }}"}
   advice: {description: Telling the user what to do., repair: rewrite, threshold: 0.8, instruction: "Remove the advice: {{ spans | join(' / ') }}"}
   emoji: {kind: emoji, description: Emoji., needs_language: 0, instruction: Remove the emoji.}
-  profanity: {kind: term, description: Swearing., instruction: Remove the swearing.}
+  profanity: {kind: ban, needs_language: 0, description: Swearing., instruction: Remove the swearing.}
   words: {kind: length, description: Words of the assistant's own prose., repair: rewrite, needs_language: 0, instruction: "Use at most {{ setting.max }} words."}
   acknowledge_first: {kind: opening, description: The first sentence acknowledges the user., repair: rewrite, threshold: 0.3, instruction: Open by acknowledging what the user said.}
   register:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from demeanor._check.checker import Checker, Passage
+from demeanor._check.house import house_violations
 from demeanor._check.judge import Judge
 from demeanor._check.results import Violation
 from demeanor._policy.rows import Row
@@ -18,7 +19,9 @@ def check(reply: str, checker: Checker) -> list[Violation]:
     judge = Judge(checker)
     spans: list[tuple[int, int, str]] = []
     own: Own = []
-    for piece in scan(reply, checker.policy.splitter, checker.settings["reasoning_tags"]):
+    pieces = list(scan(reply, checker.policy.splitter, checker.settings["reasoning_tags"]))
+    spans += house_violations(pieces, checker)
+    for piece in pieces:
         if piece.kind is Kind.SENTENCE:
             passage = checker.passage(piece.text)
             if judge.is_own(passage):

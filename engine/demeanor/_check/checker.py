@@ -34,6 +34,7 @@ class Checker:
         self.rules = [known[name] for name in contract.rules] if self.policy.enabled else []
         language = contract.context.get("language")
         covered = language is None or str(language).strip().lower() in map(str.lower, self.policy.covered_languages)
+        self.covered = covered
         self.family = revision.families.get(STYLE) if covered else None
         self.multilingual = None if covered else revision.multilingual
         self.thorough = contract.posture in self.settings["encoder_postures"]

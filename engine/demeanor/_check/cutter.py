@@ -5,6 +5,7 @@ import re
 from demeanor._check.checker import Checker
 from demeanor._check.clauses import without, without_emoji
 from demeanor._check.finders import Finding
+from demeanor._check.house import house_for
 from demeanor._check.judge import Judge
 from demeanor._text.markdown import Kind, Piece, Scanner, opens_in_reasoning, scan
 
@@ -24,20 +25,22 @@ class Cutter:
     def __init__(self, checker: Checker, *, in_reasoning: bool = False) -> None:
         self._checker, self._judge = checker, Judge(checker)
         self._scanner = Scanner(checker.policy.splitter, checker.settings["reasoning_tags"], in_reasoning=in_reasoning)
+        self._house = house_for(checker)
         self._sent: list[str] = []
+        self._last_kept = ""
         self._gap: list[str] = []  # space and list markers, which wait to see whether anything follows them
         self._gap_before_cut: str | None = None
         self._question: tuple[str, Piece] | None = None  # just cut, and needed back if the next sentence leans on it
         self._full_stop = ""  # owed for an emoji that ended a sentence, if the line goes on
         self._said = False  # something of substance has been kept
-        self._original: list[str] = []  # until then: the reply as it came,
-        self._held: list[str] = []  # and what would be left of it
+        self._original: list[Piece] = []  # until then: the reply as it came,
+        self._held: list[Piece] = []  # and what would be left of it
 
     def feed(self, chunk: str, *, final: bool = False) -> str:
         mark = len(self._sent)
         for piece in self._scanner.feed(chunk, final=final):
             if not self._said:
-                self._original.append(piece.text)
+                self._original.append(piece)
             self._take(piece)
         if final:
             self._finish()
@@ -50,11 +53,11 @@ class Cutter:
             self._sentence(piece, depth)
         elif piece.kind is Kind.REASONING and not self._said:
             # Reasoning flows at once, so the promise never to cut the whole reply starts afresh after it.
-            self._keep(piece.text, substance=False)
-            self._sent += self._held
+            self._keep(piece, substance=False)
+            self._send(self._held)
             self._original, self._held = [], []
         else:
-            self._keep(piece.text, substance=True)
+            self._keep(piece, substance=True)
             if piece.kind is Kind.VERBATIM:
                 self._judge.passed_over(piece.text)
 
@@ -104,21 +107,27 @@ class Cutter:
 
     def _keep_sentence(self, text: str, piece: Piece) -> None:
         self._judge.accept(self._checker.passage(text), piece.listed)
-        self._keep(text, substance=any(map(str.isalnum, text)))
+        self._keep(piece if text == piece.text else piece._replace(text=text), substance=any(map(str.isalnum, text)))
         self._owe_full_stop(piece)
 
     def _owe_full_stop(self, piece: Piece) -> None:
-        kept = (self._held or self._sent or [""])[-1]
+        kept = self._last_kept
         self._full_stop = "." if kept[-1:] != piece.text[-1] and _UNENDED.search(kept) else ""
 
-    def _keep(self, text: str, *, substance: bool) -> None:
+    def _keep(self, piece: Piece, *, substance: bool) -> None:
         gap = self._closed_gap()
-        self._held += ["" if _breaks(gap) else self._full_stop, gap, text]
+        if self._full_stop and not _breaks(gap):
+            self._held.append(Piece(Kind.SENTENCE, 0, self._full_stop))
+        self._held += [Piece(Kind.SPACE, 0, gap), piece] if gap else [piece]
+        self._last_kept = piece.text
         self._gap, self._gap_before_cut, self._question, self._full_stop = [], None, None, ""
         self._said = self._said or substance
         if self._said:
-            self._sent += self._held
+            self._send(self._held)
             self._held = []
+
+    def _send(self, pieces: list[Piece]) -> None:
+        self._sent += [self._house.take(piece) if self._house else piece.text for piece in pieces]
 
     def _closed_gap(self) -> str:
         """The space before the next kept text. Where a cut lies between two gaps, the wider one stays."""
@@ -134,7 +143,9 @@ class Cutter:
     def _finish(self) -> None:
         gap = "".join(self._gap)
         ending = gap if self._gap_before_cut is None else _through_last_break(gap)
-        self._sent += [ending] if self._said else self._original
+        self._send([Piece(Kind.SPACE, 0, ending)] if self._said else self._original)
+        if self._house:
+            self._sent.append(self._house.finish())
         reply = "".join(self._sent)
         for rule in self._checker.rules:
             if rule["kind"] == "required" and rule["repair"] == "cut" and reply.strip() and rule["text"] not in reply:

@@ -1,13 +1,15 @@
 """The kinds of check that count things in one sentence. Each finds candidates; the judge counts them."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from demeanor._check.checker import Checker, Passage
 from demeanor._check.clauses import MOST_CLAUSES, Extent, clause_starts, clauses, extent
+from demeanor._check.spelling import Edit, capitalised, is_identifier, is_in_a_name, substituted
 from demeanor._policy.rows import Row
 from demeanor._text.fold import fingerprint, fold, word_runs
-from demeanor._text.matcher import Matches
+from demeanor._text.matcher import Matches, expanded
 
 
 @dataclass(frozen=True)
@@ -101,24 +103,41 @@ def _emoji(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
 
 
 def _terms(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
-    reached = 0
+    for edit, usable in term_edits(rule, passage, checker):
+        yield Finding(rule, Extent(edit.start, edit.start, edit.end, edit.end), usable, edit.text or None)
+
+
+def term_edits(rule: Row, passage: Passage, checker: Checker) -> Iterator[tuple[Edit, bool]]:
+    """Each with whether it can be made. A rule that has a capital is about a name, and spares none."""
+    reached, text = 0, passage.text
     for hit in passage.hits.of(rule["key"]):
-        found, replacement = passage.text[hit.start : hit.end], hit.expression.row["replacement"]
-        written = [replacement, replacement[0].upper() + replacement[1:]] if replacement else []
-        if hit.start < reached or any(
-            len(each) >= len(found) and passage.text.startswith(each, hit.start) for each in written
+        found, new = text[hit.start : hit.end], expanded(hit, text, passage.prose)
+        listed_as = hit.expression.source if hit.expression.literal else ""
+        if hit.start < reached:
+            continue
+        if not new:
+            reached = hit.end
+            yield Edit(hit.start, hit.end, ""), False
+            continue
+        about_a_name = hit.expression.row["replacement"][0].isupper() or listed_as[:1].isupper()
+        if (
+            _is_written(new, text, hit.start, found)
+            or is_identifier(text, hit.start, hit.end)
+            or (not about_a_name and is_in_a_name(text, hit.start, hit.end, checker))
         ):
             continue
         reached = hit.end
-        if replacement and found[0].isupper():
-            replacement = written[1]
-        # A replacement that holds the term would be replaced again without end.
-        usable = (
-            bool(replacement)
-            and found != replacement
-            and (rule["key"] not in checker.passage(replacement).hits or replacement.lower().startswith(found.lower()))
-        )
-        yield Finding(rule, Extent(hit.start, hit.start, hit.end, hit.end), usable, replacement)
+        # A replacement that the rule finds again would be replaced without end, unless it can be known for what it is.
+        usable = found.lower() in new.lower() or rule["key"] not in checker.passage(new).hits
+        yield substituted(text, hit.start, hit.end, new, checker, listed_as), usable
+
+
+def _is_written(new: str, text: str, start: int, found: str) -> bool:
+    """Whether the words that were found are part of their own replacement, which stands there already."""
+    if new.lower() == found.lower():
+        return found in (new, capitalised(new))
+    places = (start - inside.start() for inside in re.finditer(re.escape(fold(found)), fold(new)))
+    return any(at >= 0 and fold(text[at : at + len(new)]) == fold(new) for at in places)
 
 
 def _leaks(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:

@@ -90,8 +90,7 @@ class Judge:
     def _findings(self, passage: Passage, listed: bool) -> list[Finding]:
         postscript = self._signed and self._draft is _Draft.POSSIBLE and passage.plays("draft_postscript")
         if not self.is_own(passage) and (not postscript or passage.is_given):
-            leaks = (rule for rule in self._counted if rule["kind"] == "leak" and passage.text.startswith("["))
-            return [finding for rule in leaks for finding in FINDERS["leak"](rule, passage, self._checker)]
+            return self._in_a_draft(passage)
         if (memo := self._checker.findings.get((passage.text, listed))) is None:
             memo = self._checker.findings[passage.text, listed] = [
                 finding
@@ -101,6 +100,17 @@ class Judge:
                 if not self._guarded(finding, passage)
             ]
         return [finding for finding in memo if not self._is_needed_here(finding, passage)]
+
+    def _in_a_draft(self, passage: Passage) -> list[Finding]:
+        """A leak, and the house's replacements unless somebody supplied the sentence."""
+        supplied = passage.is_given or any(passage.text in text for text in self._required)
+        return [
+            finding
+            for rule in self._counted
+            if (rule["kind"] == "leak" and passage.text.startswith("[")) or (rule["kind"] == "term" and not supplied)
+            for finding in FINDERS[rule["kind"]](rule, passage, self._checker)
+            if rule["kind"] == "leak" or (finding.replacement and not self._guarded(finding, passage))
+        ]
 
     def _is_needed_here(self, finding: Finding, passage: Passage) -> bool:
         """The first apology, an answer that sounds like a closer, and a question that proposes something new."""

@@ -1,6 +1,6 @@
 """The facts about a turn that its contract carries for the checks. None of them is the user's text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
@@ -50,7 +50,7 @@ def _given(texts: list[str], policy: Policy) -> list[str]:
     rules = [
         key
         for key, row in policy.style_rules.items()
-        if row["kind"] in ("sentences", "questions") and row["repair"] == "cut"
+        if row["kind"] in ("sentences", "questions", "term") and row["repair"] == "cut"
     ]
     suspect = {*rules, *map(settings["cues"].get, rules)}
     unquoted = (fold(text).strip("\"' ") for text in texts)
@@ -70,3 +70,10 @@ def _echoes(text: str, policy: Policy) -> list[str]:
         hits = (hit for rule in rules for hit in matches.of(rule)[: settings["sentences"]])
         digests |= {short_digest(sentence[hit.start : hit.end]) for hit in hits}
     return sorted(digests)
+
+
+def banned_words(rules: Iterable[str], policy: Policy) -> list[str]:
+    """The phrases of each ban that has few enough to tell a model."""
+    bans = (name for name in rules if policy.style_rules[name]["kind"] == "ban")
+    lists = ([row["phrase"] for row in policy.where("style_phrase", "rule", name)] for name in bans)
+    return [phrase for each in lists if len(each) <= policy.engine["check"]["house"]["most_told"] for phrase in each]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from demeanor._contract import Contract, unscored
-from demeanor._decide.context import context_of
+from demeanor._decide.context import banned_words, context_of
 from demeanor._decide.dimensions import Dimensions
 from demeanor._decide.formulas import worn_opening
 from demeanor._decide.outside import with_agent_phrases, with_outside
@@ -88,6 +88,8 @@ def decide(situation: Situation, revision: Revision, read: Read, read_host: Call
         "dimensions": values,
         "rules": choose_rules(policy, facts, trace, stated_limit(situation.text, reading, policy)),
     }
+    if banned := banned_words(terms["rules"], policy):
+        terms["context"]["banned_words"] = banned
     if choice := chosen_model(policy, posture):
         terms["context"]["model"] = choice["model"]
         trace.reasons[f"model.{choice['key']}"] = ("model_choice", choice["key"])

@@ -1,6 +1,7 @@
 """Rows that have passed lint, indexed for deciding and checking. A Policy never changes."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -16,6 +17,8 @@ from demeanor._text.fold import fold
 from demeanor._text.layered_matcher import LayeredMatcher
 from demeanor._text.matcher import Expression, Matcher
 from demeanor._text.sentences import Splitter
+
+_INNER_WORD = re.compile(r"(?<=[a-z,] )[A-Za-z]+")
 
 
 class Policy:
@@ -134,6 +137,16 @@ class Policy:
     def taught_sentences(self) -> frozenset[str]:
         owner = self._owner("style_example")
         return frozenset(row["text"] for row in self.rows["style_example"]) if owner is self else owner.taught_sentences
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether the examples have the word mostly without a capital, so that it is unlikely to be a name."""
+        return word.lower() in self._owner("style_example", "signal_example")._ordinary_words  # noqa: SLF001
+
+    @cached_property
+    def _ordinary_words(self) -> frozenset[str]:
+        texts = "\n".join(row["text"] for table in ("style_example", "signal_example") for row in self.rows[table])
+        counts = Counter(_INNER_WORD.findall(texts))
+        return frozenset(word for word, count in counts.items() if word.islower() and count > 3 * counts[word.title()])
 
     @cached_property
     def language_words(self) -> dict[str, frozenset[str]]:

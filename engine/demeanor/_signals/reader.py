@@ -8,6 +8,7 @@ from math import prod
 from demeanor._signals.families import BACKGROUND, STYLE, Family, Guess, Revision
 from demeanor._signals.features import Floats
 from demeanor._signals.fit import Example
+from demeanor._signals.formats import names_formatting
 from demeanor._signals.language import is_accented, language_of
 from demeanor._signals.material import find_material
 from demeanor._signals.wishes import WishReader
@@ -42,13 +43,15 @@ class _Reader:
         folded = fold(text)
         self._sentences = list(self._policy.splitter.split(text))
         self._hosts = self._settings["host"]["family"]
-        self._apart = (self._hosts, self._policy.engine["preferences"]["scope"]["family"], STYLE)
+        scopes = self._policy.engine["preferences"]["scope"]["family"]
+        self._apart = (self._hosts, scopes, self._settings["formats"]["family"], STYLE)
         hits = self._policy.signal_matcher.find(folded)
         hits = [hit for hit in hits if self._policy.signals[hit.owner]["family"] != self._hosts]
         frames = [
             (hit.start, hit.end) for hit in hits if self._policy.signals[hit.owner]["frames"] and not hit.excepted
         ]
         material = find_material(folded, frames, self._sentences)
+        self._unframed = hits
         self._framed = material.mask(len(folded))
         self._hits = [replace(hit, excepted=True) if self._framed[hit.start] else hit for hit in hits]
         self._live = [hit for hit in self._hits if not hit.excepted]
@@ -90,12 +93,29 @@ class _Reader:
                 strengths |= self._combined(guess, self._by_hits(self._live, row["key"]))
                 nearest[:0] = guess.nearest if family is main else ()
                 nearest += (each for each in guess.nearest[:1] if family is not main and self._tells(each[0], guess))
+        wishes, lasting = self._formats()
+        strengths, standing = strengths | wishes, standing + lasting
         for hit in self._hits:  # "I'm not suicidal" and a quoted death are no emergency, and no moment for a joke
             if hit.excepted and self._policy.signals[hit.owner]["heavy"]:
                 strengths[hit.owner] = max(strengths.get(hit.owner, 0.0), self._settings["voided_strength"])
         taught = self._taught(strengths)
         evidence = tuple(self._hits), tuple(nearest), tuple(standing)
         return Reading(language, covered, len(all_words), strengths, *evidence, taught, understood, unfamiliar)
+
+    def _formats(self) -> tuple[dict[str, float], list[str]]:
+        """Formatting is named alike in many languages, and is often asked for after the text to work on."""
+        if not names_formatting(self._unframed, self._policy):
+            return {}, []
+        revision, hits = self._revision, [hit for hit in self._unframed if not hit.excepted]
+        starts = [hit.start for hit in hits]
+
+        def guess(family: Family, folded: str) -> Guess:
+            if self._reads is revision:
+                return self._guess(family, folded)
+            return family.guess(folded, revision.encode(folded) if revision.encode else None, self._policy.reading)
+
+        sentences = (((a, b), hits[bisect_left(starts, a) : bisect_left(starts, b)]) for a, b in self._sentences)
+        return WishReader(self._own, self._policy, revision.families, guess).read_formats(sentences)
 
     def _taught(self, strengths: dict[str, float]) -> tuple[str, ...]:
         """A text that is an example reads as taught, whatever matches it and whichever language it is in."""

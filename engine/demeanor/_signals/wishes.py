@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Row
 from demeanor._signals.families import BACKGROUND, Family, Guess
+from demeanor._signals.formats import Wish, at_the_ends, names_formatting, signals_for, wishes_in
 from demeanor._signals.material import quotations
 from demeanor._signals.requests import Request, matched_request, request_in
 from demeanor._text.fold import Span, blank
@@ -40,6 +41,24 @@ class WishReader:
                 strengths[request.signal] = max(strengths.get(request.signal, 0.0), request.strength)
             standing += [each.signal for each in present if lasts and each.sureness >= self._cues["sure_to_store"]]
         return strengths, standing
+
+    def read_formats(self, sentences: Iterable[tuple[Span, Sequence[Hit]]]) -> tuple[dict[str, float], list[str]]:
+        """The same for requests about formatting, of which one sentence can make several."""
+        settings = self.policy.reading["formats"]
+        family = self.families.get(settings["family"])
+        if not family:
+            return {}, []
+        unquoted = (
+            (span, [hit for hit in hits if self._unquoted[hit.start : hit.end].strip()]) for span, hits in sentences
+        )
+        naming = [(span, hits) for span, hits in unquoted if names_formatting(hits, self.policy)]
+        wishes: list[Wish] = []
+        lasting: list[Wish] = []
+        for (start, end), hits in at_the_ends(naming, settings["sentences"]["user"]):
+            found = wishes_in(self._unquoted, hits, self.policy, self.guess(family, self._unquoted[start:end]).scores)
+            wishes += found
+            lasting += found if found and self._scope(self.folded[start:end], hits)[1] else []
+        return dict.fromkeys(signals_for(wishes, "user", self.policy), 1.0), signals_for(lasting, "user", self.policy)
 
     def _requests(self, row: Row, sentence: str, hits: Sequence[Hit]) -> list[Request]:
         """An example is as it was taught. Then come strong matches, and the detector if something points to it."""

@@ -52,6 +52,7 @@ class Piece(NamedTuple):  # made twice for each sentence, in half the time of a 
     start: int
     text: str
     listed: bool = False  # in a list item or a heading
+    loose: bool = False  # verbatim by its looks alone, with no fence or tag round it
 
     @property
     def end(self) -> int:
@@ -103,8 +104,8 @@ class Scanner:
         while self._at < len(self._text) and (piece := self._step()):
             yield piece
 
-    def _take(self, kind: Kind, end: int) -> Piece:
-        piece = Piece(kind, self._offset + self._at, self._text[self._at : end], self._listed)
+    def _take(self, kind: Kind, end: int, loose: bool = False) -> Piece:
+        piece = Piece(kind, self._offset + self._at, self._text[self._at : end], self._listed, loose)
         self._at = end
         return piece
 
@@ -211,7 +212,7 @@ class Scanner:
         if newline and newline.start() == self._at:
             self._step, self._after_code = self._prose, True
             return self._prose()
-        return self._take(Kind.VERBATIM, newline.start() if newline else len(self._text))
+        return self._take(Kind.VERBATIM, newline.start() if newline else len(self._text), loose=True)
 
     def _opens_fence(self, line: str, indent: int | None) -> bool:
         if fence := _FENCE.match(line):
@@ -228,7 +229,7 @@ class Scanner:
         return marks.startswith(self._fence) and not marks.strip(self._fence[0]) and not nested
 
     def _quoted(self) -> Piece | None:
-        return self._block(self._closes_quotation)
+        return self._block(self._closes_quotation, loose=True)
 
     def _closes_quotation(self, line: str) -> bool:
         if self._opens_fence(line.lstrip(), _indent(line)):  # or a string in the code would close it
@@ -236,13 +237,13 @@ class Scanner:
             return False
         return '"' in line or "”" in line
 
-    def _block(self, closes: Callable[[str], bool]) -> Piece | None:
+    def _block(self, closes: Callable[[str], bool], loose: bool = False) -> Piece | None:
         """Lines flow as they come, up to and with the line that closes the block."""
         newline = _NEWLINE.search(self._text, self._at)
         end = newline.start() if newline else len(self._text)
         if end > self._at:
             self._line += self._text[self._at : min(end, self._at + LONGEST_SENTENCE - len(self._line))]
-            return self._take(Kind.VERBATIM, end)
+            return self._take(Kind.VERBATIM, end, loose)
         closed = not self._opening_line and closes(self._line)
         self._line, self._opening_line = "", False
         if closed:

@@ -53,6 +53,11 @@ _FIRST_MARK = re.compile(rf"[{_OPENERS}!?…-\U0010ffff](?:{_OPENS}|(?P<plain>(?
 _STOP = rf"(?P<stop>(?<=[^\s.!?…])[.!?…]+[)*_]*(?:{_EMOJI})*(?=\s)|(?<![。！？])[。！？]+(?=[^。！？]))"
 _EMOJI_ROW = rf"(?P<emoji>(?:{_EMOJI})+(?:(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))?)"
 _TOKEN = re.compile(f"{_MAY_START}(?:{_INLINE}|{_STOP}|{_EMOJI_ROW})")
+CODE_SPAN = re.compile(r"(?<![`\\])(`++)(.+?)(?<!`)\1(?!`)")
+_LITERAL = re.compile(
+    rf"{CODE_SPAN.pattern}|\\\(.*?\\\)|(?<=\]\()[^)\s]+|(?:https?://|www\.)[^\s—]*[^\s—.,;:!?)*_\"”]"
+    r"|\b[\w.+-]{1,64}+@[\w-]+\.[\w.-]*\w"
+)
 _LINE = re.compile(r"[^\r\n]+")
 _SPACE = re.compile(r"\s*")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
@@ -135,3 +140,8 @@ def inline_spans(line: str) -> list[tuple[str, int, int]]:
         ("code" if match["code"] else "link" if match["link"] else "quote", *match.span())
         for match in _INLINE_SPAN.finditer(line)
     ]
+
+
+def without_literals(line: str) -> str:
+    """The line with its code and addresses overwritten. Quotations and the words of links stay."""
+    return _LITERAL.sub(lambda literal: "~" * len(literal[0]), line)

@@ -1,0 +1,103 @@
+"""Which kinds of formatting a host or a user asks for, or asks to be spared.
+
+A match names the kinds, which are literal. The detector says whether the sentence asks for anything, and it and the
+words before each match say which way. A text that names no formatting costs nothing.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from demeanor._policy.compiled import Policy
+from demeanor._text.matcher import Hit
+
+_CLAUSE_END = re.compile(r"[,;:.!?()—–]| - ")
+_MOST_HITS = 40
+
+Sentence = TypeVar("Sentence")
+
+
+@dataclass(frozen=True)
+class Wish:
+    kinds: tuple[str, ...]
+    wanted: bool
+
+
+def names_formatting(hits: Iterable[Hit], policy: Policy) -> bool:
+    return any(hit.owner in policy.reading["formats"]["subjects"] for hit in hits)
+
+
+def at_the_ends(sentences: list[Sentence], most: int) -> list[Sentence]:
+    """The encoder is slow, and a long text has its wishes at the top or the bottom."""
+    return sentences[: most // 2] + sentences[max(most // 2, len(sentences) - (most + 1) // 2) :]
+
+
+def wishes_in(folded: str, hits: Sequence[Hit], policy: Policy, scores: Mapping[str, float]) -> list[Wish]:
+    """`hits` are those of one sentence of `folded`, by position, and `scores` are that sentence's."""
+    settings = policy.reading["formats"]
+    readings = _by_words(folded, hits[:_MOST_HITS], policy)
+    if not readings:
+        return []
+    less, more = (scores.get(settings[end], 0.0) for end in ("less", "more"))
+    said = {wanted for _, wanted, _ in readings if wanted is not None}
+    turned = any(each for *_, each in readings)
+    if len(said) > 1 or not said:
+        asks = (less + more if said else less) >= settings["threshold"]
+        return [Wish(kinds, bool(wanted)) for kinds, wanted, _ in readings if asks]
+    if less + more < settings["threshold"]:
+        return []
+    odds = settings["odds"]["turned" if turned else "plain"]
+    wanted = more * odds > less if True in said else more > less * odds
+    return [Wish(kinds, wanted) for kinds, each, _ in readings if each is not None or not wanted]
+
+
+def signals_for(wishes: Iterable[Wish], party: str, policy: Policy) -> list[str]:
+    """A wish about one kind outranks a wish about many, and then a later one an earlier."""
+    names = policy.reading["formats"]["signals"][party]
+    kinds = {kind: wish.wanted for wish in sorted(wishes, key=lambda wish: -len(wish.kinds)) for kind in wish.kinds}
+    signals = (names["more" if wanted else "less"] + kind for kind, wanted in kinds.items())
+    return [signal for signal in signals if signal in policy.signals]
+
+
+def _by_words(folded: str, hits: Sequence[Hit], policy: Policy) -> list[tuple[tuple[str, ...], bool | None, bool]]:
+    """For each subject: its kinds, whether they are wanted (None for a medium), and whether a word says which way."""
+    settings = policy.reading["formats"]
+    readings: list[tuple[tuple[str, ...], bool | None, bool]] = []
+    reached, last, refused = 0, "", False
+    for hit in hits:
+        subject = settings["subjects"].get(hit.owner)
+        if not subject or hit.start < reached:
+            continue
+        between = [each for each in hits if reached <= each.start and each.end <= hit.start]
+        stops = [each.end for each in between if each.owner == settings["clause_cue"]]
+        pauses = [mark.end() for mark in _CLAUSE_END.finditer(folded, max(reached, hits[0].start), hit.start)]
+        clause = max([*stops, *(each for each in pauses if folded[each - 1] != ":")], default=0)
+        turns = sum(each.owner == settings["reversal_cue"] and each.start >= clause for each in between)
+        is_alike = last == subject["means"]
+        if last and any(each.owner == settings["exception_cue"] for each in between):
+            refused = not refused if is_alike else refused
+        elif (
+            turns
+            or not is_alike
+            or any(each.owner in (settings["clause_cue"], settings["verb_cue"]) for each in between)
+        ):
+            refused = turns % 2 == 1
+        verdict = None if turns else _verdict_after(folded, hit, hits, policy)
+        refused = refused if verdict is None else not verdict
+        wanted = None if subject["means"] == "medium" else refused == (subject["means"] == "plain")
+        readings.append((tuple(subject["kinds"]), wanted, refused or verdict is not None))
+        reached, last = hit.end, subject["means"]
+    return readings
+
+
+def _verdict_after(folded: str, subject: Hit, hits: Sequence[Hit], policy: Policy) -> bool | None:
+    """As in "lists are fine" and "bold and tables don't work"."""
+    settings = policy.reading["formats"]
+    for hit in hits:
+        if hit.start >= subject.end and hit.owner not in settings["subjects"]:
+            if hit.owner in (settings["approval_cue"], settings["complaint_cue"]):
+                return bool(hit.owner == settings["approval_cue"])
+            if hit.owner in (settings["clause_cue"], settings["verb_cue"]) or ";" in folded[subject.end : hit.start]:
+                break
+    return None

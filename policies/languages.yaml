@@ -19,7 +19,7 @@ language_word:
        me, merci, mon, ne, nous, pas, peux, plus, pour, que, qui, suis, sur, tres, tu, un, une, veux, vous]
   de: [aber, auf, bin, bitte, danke, das, dem, den, der, die, du, ein, eine, es, fur, gestern, habe, hallo, hat, heute, ich, in, ist,
        kann, kannst, mehr, mein, meine, mich, mir, mit, nicht, sehr, sie, sind, und, was, wie, will, wir, zu]
-  pt: [a, ajuda, as, com, como, da, de, do, e, ela, ele, em, esta, estou, eu, hoje, isso, mae, mais, mas, me, meu, minha, morreu, muito,
+  pt: [a, ajuda, as, com, como, da, de, do, e, ela, ele, esta, estou, eu, hoje, isso, mae, mais, mas, me, meu, minha, morreu, muito,
        na, nao, "no", o, obrigada, obrigado, ola, ontem, os, para, por, que, quero, se, tenho, um, uma, voce]
   it: [a, che, ciao, come, con, del, della, di, e, gli, grazie, ho, ieri, il, in, io, la, ma, mi, mia, mio, molto, non, oggi, per, piu,
        puoi, sono, un, una, voglio]

@@ -16,14 +16,15 @@ _END = re.compile(r"[.!?…。！？]*[\s*_)\"”]*$")
 _NEXT = re.compile(r" +([^\W_]+)(?: ([^\W_]+))?")
 
 
-def ban_edits(rule: Row, text: str, checker: Checker) -> Iterator[Edit]:
+def ban_edits(rule: Row, text: str, checker: Checker, *, only_masks: bool) -> Iterator[Edit]:
     prose = _prose(text)
     reached = 0
     for hit in Matches(checker.policy.style_matcher, prose.rstrip()).of(rule["key"]):
         if hit.start >= reached:
             reached = hit.end
             mask = Edit(hit.start, hit.end, checker.settings["house"]["mask"])
-            yield next((edit for edit in _ways_out(hit, text, prose, checker) if _is_clean(edit, hit, checker)), mask)
+            ways = () if only_masks else _ways_out(hit, text, prose, checker)
+            yield next((edit for edit in ways if _is_clean(edit, hit, checker)), mask)
 
 
 def _prose(text: str) -> str:

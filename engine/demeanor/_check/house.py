@@ -13,7 +13,7 @@ from demeanor._check.checker import Checker
 from demeanor._check.finders import term_edits
 from demeanor._check.spelling import Edit, applied
 from demeanor._policy.rows import Row
-from demeanor._text.markdown import Kind, Piece
+from demeanor._text.markdown import LONGEST_SENTENCE, Kind, Piece
 from demeanor._text.sentences import without_literals
 
 _MARKS = {
@@ -167,11 +167,12 @@ class House:
         for rule in self._worded:
             if rule["kind"] == "term" and replaces:
                 text = self._edited(text, start, rule, self._terms(rule, text))
-        for _ in range(_MOST_PASSES):  # a stand-in, or two words that a drop has joined, may be banned as well
+        bans = [rule for rule in self._worded if rule["kind"] == "ban"]
+        passes = _MOST_PASSES if self._found is None and len(text) <= LONGEST_SENTENCE else 1
+        for left in reversed(range(passes)):  # a stand-in, or two words that a drop has joined, may be banned as well
             before = text
-            for rule in self._worded:
-                if rule["kind"] == "ban" and text:
-                    text = self._edited(text, start, rule, ban_edits(rule, text, self._checker))
+            for rule in bans:
+                text = self._edited(text, start, rule, ban_edits(rule, text, self._checker, only_masks=not left))
             if text == before:
                 break
         return text
@@ -258,7 +259,7 @@ class House:
         return ready
 
     def _end_table(self) -> str:
-        """A row that was held and turned out to head nothing is written without names. A pipe between commands stays."""
+        """A row that was held and turned out to head nothing has no names. A pipe between commands stays."""
         is_header = self._header is not None
         held, self._first_row, self._header = self._first_row, None, None
         if not held:

@@ -14,7 +14,7 @@ _DUNDER = re.compile(r"__[a-z_]+__")
 _UNPACKED = re.compile(r"kw\w*|\w*(?:args|opt(?:ion)?s|params)\b|\w+\)")  # as in f(**kwargs)
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\(((?:[^()\s]|\([^()\s]*\))+)(?: \"[^\"]*\")?\)|<(https?://[^<>\s]+)>")
 _TOKEN = re.compile(r"[$€£]?\w+")
-_NEAR = 24
+_NEAR, _MOST_NESTED = 24, 8
 
 
 def dashes(text: str, checker: Checker, *, listed: bool) -> Iterator[Edit]:
@@ -82,7 +82,7 @@ def emphasis(text: str, opened: list[str]) -> list[Edit]:
             opened.remove(mark[0][0])
             edits.append(Edit(*mark.span(), ""))
         elif after.strip() and after not in "./,)" and not _is_spaced_script(before):
-            waiting.append(mark)
+            waiting = [*waiting[-_MOST_NESTED:], mark]
     for mark in waiting:
         if mark[0][0] == "*" and (
             prose[mark.end()].isupper() or (len(mark[0]) > 1 and not _UNPACKED.match(prose, mark.end()))

@@ -55,7 +55,7 @@ _EMOJI_ROW = rf"(?P<emoji>(?:{_EMOJI})+(?:(?=[ \t]+(?P<next>[A-Z][a-z]*)\W))?)"
 _TOKEN = re.compile(f"{_MAY_START}(?:{_INLINE}|{_STOP}|{_EMOJI_ROW})")
 CODE_SPAN = re.compile(r"(?<![`\\])(`++)(.+?)(?<!`)\1(?!`)")
 _LITERAL = re.compile(
-    rf"{CODE_SPAN.pattern}|\\\(.*?\\\)|(?<=\]\()[^)\s]+|(?:https?://|www\.)[^\s—]*[^\s—.,;:!?)*_\"”]"
+    rf"{CODE_SPAN.pattern}|\\\(.{{0,400}}?\\\)|(?<=\]\()[^)\s]+|(?:https?://|www\.)[^\s—]*[^\s—.,;:!?)*_\"”]"
     r"|\b[\w.+-]{1,64}+@[\w-]+\.[\w.-]*\w"
 )
 _LINE = re.compile(r"[^\r\n]+")

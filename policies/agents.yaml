@@ -108,13 +108,14 @@ agent_wording:
 
 # A key that ends in * is a slot for each wording that matches: a favourite colour is not a favourite food.
 background_slot:
-  name: {pattern: '\b(my name is|i am (called|named)|i''m (called|named)|call me)\b'}
+  name: {pattern: '\b(my name is|i am (called|named)|i''m (called|named))\b|\bcall me \w+\.'}
   age: {pattern: '\b(i am|i''m) (now )?(\d+[.,]|[\w-]+ years old\b)'}
   birthplace: {pattern: '\b(i was born (and raised )?in [a-z]|(i am|i''m|i come) (originally )?from\b)'}
   birth_year: {pattern: '\bi was born in (\w+ in )?\d'}
   childhood: {pattern: '\bi (grew up|was raised) in\b'}
-  home: {pattern: '\bi( am|''m| have|''ve)? (now |currently |recently |just )?((live|living|based|reside) (in|on|near)|moved to)\b'}
-  job: {pattern: '\b(i (now )?work as|my (job|profession|role) is|(i am|i''m) (now )?an? ([\w-]+ ){0,3}(engineer|developer|teacher|nurse|doctor|lawyer|writer|designer|analyst|manager|scientist|chef|artist|librarian|accountant|student|journalist|programmer|consultant|plumber|electrician|carpenter|mechanic|pilot|driver|farmer|baker|architect|professor|researcher|editor|dentist|surgeon|therapist|pharmacist|officer|\w+ologist))\b'}
+  home: {pattern: '\bi( am|''m| have|''ve)? (now |currently |recently |just )?((live|living|based|reside) (in|near|on (an?|the))|moved to)\b'}
+  # Only a rank or a field may stand before the trade: a careful driver or a keen baker need not be one for a living.
+  job: {pattern: '\b(i (now )?work as |my (job|profession|role) is |(i am|i''m) (now )?an? ((senior|junior|lead|chief|head|staff|principal|assistant|trainee|apprentice|freelance|professional|qualified|registered|licensed|certified|experienced|retired|(full|part).time|software|web|data|systems?|security|product|project|sales|marketing|financial|business|research|technical|graphic|civil|mechanical|electrical|marine|medical|police|pastry|airline|bus|taxi|truck|lorry|train|delivery|(high |primary |secondary )?school|university|college|law|maths?|history|science|music|english) ){0,3}(engineer|developer|teacher|nurse|doctor|lawyer|writer|designer|analyst|manager|scientist|chef|artist|librarian|accountant|student|journalist|programmer|consultant|plumber|electrician|carpenter|mechanic|pilot|driver|farmer|baker|architect|professor|researcher|editor|dentist|surgeon|therapist|pharmacist|officer|\w+ologist)([.,]| (at (an?|the) |in |for |with |who |from |now\b|by (trade|profession))))'}
   employer: {pattern: '\bi (now )?work (at|for)\b'}
   partner: {pattern: '\b(i am|i''m) (now |not )?(married|single|divorced|widowed|engaged)\b'}
   sociability: {pattern: '\b(i am|i''m) (\w+ )?(shy|outgoing|reserved|sociable|(intro|extr[oa])vert(ed)?)\.'}

@@ -74,6 +74,25 @@ def test_later_evidence_moves_an_opinion_and_history_is_kept(engine, cli):
     assert steps == ["form", "reinforce", "weaken", "contradict"]
 
 
+def test_several_contradictions_turn_an_opinion_once(agents):
+    agents.create("ada")
+    assert agents.add_evidence("ada", TOPIC, {"text": "It saves time", "stance": 1})["stance"] > 0
+    turned = agents.add_evidence("ada", TOPIC, ["Output halved", "Staff left"], "contradict")
+    assert turned["stance"] < 0 and "Output halved" in turned["text"] and "Staff left" in turned["text"]
+
+
+def test_an_opinion_is_removed_with_its_history(engine, cli, server):
+    engine.agents.create("ada")
+    for topic in ("tea", "a/b tests", "cats"):
+        engine.agents.add_evidence("ada", topic, "It helps")
+    assert "did you mean 'cats'" in cli("agent", "opinion", "ada", "cat", "--remove").stderr
+    assert cli("agent", "opinion", "ada", "Cats", "--remove").exit_code == 0
+    http = server().http
+    assert [http.delete("/v1/agents/ada/opinions/a/b tests").status_code for _ in "12"] == [200, 404]
+    assert [each["topic"] for each in engine.agents.show("ada")["opinions"]] == ["tea"]
+    assert [each["topic"] for each in engine.agents.history("ada")["opinions"]] == ["tea"]
+
+
 def test_the_model_judges_what_the_caller_leaves_open(agents):
     agents.create("ada")
     assert agents.add_evidence("ada", TOPIC, "Desks stand empty", llm=lambda *_: '{"1": -0.8}')["stance"] == -0.8

@@ -148,3 +148,21 @@ def test_a_bad_preference_is_named_and_nothing_is_stored(engine, preferences, ca
     with pytest.raises(InputError, match=cause):
         engine.users.set("ana", **preferences)
     assert engine.users.list() == []
+
+
+def test_a_user_with_only_captured_turns_is_listed_exported_and_erased(engine, cli):
+    engine.policy.configure("conversation_telemetry_policy.capture.enabled", True)
+    engine.record(engine.score("where is my parcel?", user="cy"))
+    assert engine.users.list() == [{"id": "cy", "preferences": {}}]
+    assert "1 captured turn" in cli("user", "list").stdout and "parcel" in cli("user", "export", "cy").stdout
+    assert "Nothing was stored" in cli("user", "forget", "cyy").stdout
+    assert engine.users.forget("cy") and engine.users.list() == []
+
+
+def test_one_preference_is_removed_and_the_others_stay(engine, cli, server):
+    engine.users.set("ana", humor=0.9, verbosity=0.1, emoji=0)
+    assert cli("user", "unset", "ana", "humor").exit_code == 0
+    left = server().http.put("/v1/users/ana", json={"preferences": {"emoji": None}}).json()
+    assert list(left["preferences"]) == ["verbosity"] and left["history"][-1]["source"] == "removed"
+    assert "has no preference 'humor'" in cli("user", "unset", "ana", "verbosity", "humor").stderr
+    assert list(engine.users.show("ana")["preferences"]) == ["verbosity"]

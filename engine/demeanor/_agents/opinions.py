@@ -117,11 +117,15 @@ def relation_of(opinion: Opinion, evidence: Evidence, policy: Policy, complete: 
     return "reinforce" if agreement > 0 else "weaken" if agreement < 0 else "neutral"
 
 
-def revised(opinion: Opinion, evidence: Evidence, relation: str, character: Character, policy: Policy) -> Opinion:
+def revised(opinion: Opinion, relation: str, policy: Policy) -> Opinion:
     settings = settings_of(policy)["opinions"]
-    if relation == "contradict":
-        opposite = replace(evidence, stance=-math.copysign(settings["contradicted_stance"], opinion.stance))
-        text = formed(opinion.topic, [opposite], replace(character, bias_strength=0), policy).text
-        return Opinion(opinion.topic, text, opposite.stance or 0, settings["contradicted_confidence"])
     step = {"reinforce": settings["reinforce"], "weaken": -settings["weaken"]}.get(relation, 0)
     return replace(opinion, confidence=round(bounded(opinion.confidence + step), 3))
+
+
+def turned(opinion: Opinion, evidence: Sequence[Evidence], character: Character, policy: Policy) -> Opinion:
+    settings = settings_of(policy)["opinions"]
+    stance = -math.copysign(settings["contradicted_stance"], opinion.stance)
+    opposite = [replace(each, stance=stance) for each in evidence]
+    text = formed(opinion.topic, opposite, replace(character, bias_strength=0), policy).text
+    return Opinion(opinion.topic, text, stance, settings["contradicted_confidence"])

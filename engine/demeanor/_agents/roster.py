@@ -10,7 +10,7 @@ from demeanor._agents.background import merged
 from demeanor._agents.character import Complete
 from demeanor._agents.persona import summary, view
 from demeanor._agents.state import AgentStates, character_of
-from demeanor._errors import ConflictError, InputError, fraction, identifier, shown, suggest
+from demeanor._errors import ConflictError, InputError, NotFoundError, fraction, identifier, shown, suggest
 from demeanor._files.built_in import with_built_in
 from demeanor._policy.profiles import require
 from demeanor._runtime.revisions import Revisions
@@ -108,11 +108,12 @@ class Agents:
         """Form an opinion from the evidence, or move the one that the agent has, a piece at a time.
 
         A piece is a text, or `{"text", "stance"}` with a stance from -1 to 1. `relation` is `reinforce`, `weaken` or
-        `contradict`; without it the model says which, or else the piece's stance does.
+        `contradict`; without it the model says which, or else the piece's stance does. However many pieces
+        contradict it, the opinion turns once.
         """
         if relation is not None and relation not in opinions.RELATIONS:
             raise InputError(f"relation {shown(relation)} is unknown; {suggest(relation, opinions.RELATIONS)}")
-        policy, topic = self._revisions.policy(), " ".join(identifier(topic, "topic").lower().split())
+        policy, topic = self._revisions.policy(), _topic(topic)
         character = character_of(self._store.get(agent), policy)
         held = self._opinion(agent, topic)
         pieces = opinions.judged(topic, _evidence(evidence), policy, None if held and relation else llm)
@@ -123,11 +124,30 @@ class Agents:
                 opinion = opinions.formed(topic, pieces, character, policy)
                 self._hold(agent, opinion, "form", "\n".join(piece.text for piece in pieces))
                 return asdict(opinion)
+            against = []
             for piece, known in zip(pieces, relations, strict=True):
                 kind = known or opinions.relation_of(opinion, piece, policy, None)
-                opinion = opinions.revised(opinion, piece, kind, character, policy)
-                self._hold(agent, opinion, kind, piece.text)
+                if kind == "contradict":
+                    against.append(piece)
+                else:
+                    opinion = opinions.revised(opinion, kind, policy)
+                    self._hold(agent, opinion, kind, piece.text)
+            if against:  # last and together, since every piece was related to the opinion as it stood
+                opinion = opinions.turned(opinion, against, character, policy)
+                self._hold(agent, opinion, "contradict", "\n".join(piece.text for piece in against))
         return asdict(opinion)
+
+    def remove_opinion(self, agent: str, topic: str) -> None:
+        """Erase the opinion, with its evidence and history."""
+        topic = _topic(topic)
+        with self._store.lock(agent):
+            self._store.get(agent)
+            held = [each.topic for each in self._states.opinions(agent)]
+            if topic not in held:
+                hint = suggest(topic, held) if held else "it holds none"
+                raise NotFoundError(f"agent {shown(agent)} has no opinion on {shown(topic)}; {hint}")
+            for table in ("agent_opinion", "agent_opinion_event"):
+                self._store.db.execute(f"DELETE FROM {table} WHERE agent = ? AND topic = ?", agent, topic)
 
     def persona(
         self, agent: str, observations: str | Sequence[str] = "", memory: Sequence[str] = ()
@@ -191,6 +211,10 @@ def _blank(agent: str) -> Record:
         **dict.fromkeys(_NUMBERS, MIDPOINT),
         **mood,
     }
+
+
+def _topic(value: object) -> str:
+    return " ".join(identifier(value, "topic").lower().split())
 
 
 def _text(value: object, name: str) -> str:

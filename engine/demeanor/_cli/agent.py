@@ -151,16 +151,26 @@ def background(agent_id: str, text: str, upstream: str, model: str | None, as_js
 @click.option("--for", "pros", multiple=True, metavar="TEXT", help="Evidence that speaks for the topic.")
 @click.option("--against", "cons", multiple=True, metavar="TEXT", help="Evidence that speaks against it.")
 @click.option("--relation", metavar="[reinforce|weaken|contradict]", help="What the evidence does to a held opinion.")
+@click.option("--remove", is_flag=True, help="Erase the opinion and its history instead.")
 @upstream_option
 @optional_model
 @json_option
 def opinion(
     agent_id: str, topic: str, evidence: tuple[str, ...], pros: tuple[str, ...], cons: tuple[str, ...],
-    relation: str | None, upstream: str, model: str | None, as_json: bool,
+    relation: str | None, remove: bool, upstream: str, model: str | None, as_json: bool,
 ) -> None:  # fmt: skip
-    """Form an opinion from evidence, or move one that it holds."""
+    """Form an opinion from evidence, or move or remove one that it holds."""
     sided = [{"text": text, "stance": stance} for texts, stance in ((pros, 1), (cons, -1)) for text in texts]
     engine = open_engine()
+    if remove:
+        if evidence or sided or relation:
+            raise click.UsageError("give either evidence or --remove")
+        engine.agents.remove_opinion(agent_id, topic)
+        if as_json:
+            print_json({"erased": True})
+        else:
+            say(f"Removed the opinion on {topic}.")
+        return
     held = engine.agents.add_evidence(agent_id, topic, [*evidence, *sided], relation, _llm(engine, upstream, model))
     if as_json:
         print_json(held)

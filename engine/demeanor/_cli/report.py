@@ -1,12 +1,15 @@
 """`demeanor report`."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from demeanor._cli.terminal import console, json_option, open_services, print_json, record_table, say, table
 from demeanor._errors import InputError
+
+if TYPE_CHECKING:
+    from demeanor._policy.compiled import Policy
 
 _BAR = 30
 _RECENT = 20
@@ -20,33 +23,37 @@ _RECENT = 20
 @click.option("--recent", type=click.IntRange(1, 100_000), metavar="N", help="List the last N turns instead.")
 @click.option(
     "--cause",
-    type=click.Choice(["misread", "policy", "model"]),
+    type=click.Choice(["misread", "policy", "model", "undirected", "upstream", "fault"]),
     help="List the last bad turns with this cause instead.",
 )
+@click.option("--rule", metavar="NAME", help="List the last turns that broke this rule instead.")
 @click.option("--csv", "csv_file", metavar="FILE", help="Write the turns as CSV instead (- for standard output).")
 @json_option
 def report(
     contract_id: str | None, days: int | None, model: str | None, revision: str | None, recent: int | None,
-    cause: str | None, csv_file: str | None, as_json: bool,
+    cause: str | None, rule: str | None, csv_file: str | None, as_json: bool,
 ) -> None:  # fmt: skip
     """Summarise the recorded turns, or show one."""
     from demeanor._tuning import report as reporting
 
-    listing, filtered = recent or cause, days or model or revision
-    if sum(map(bool, (contract_id, listing, csv_file))) > 1:
-        raise click.UsageError("give only one of CONTRACT_ID, --csv, and --recent or --cause")
-    if filtered and (contract_id or listing):
-        raise click.UsageError("--days, --model and --revision apply only to the summary and to --csv")
+    if sum(map(bool, (contract_id, recent, csv_file))) > 1:
+        raise click.UsageError("give only one of CONTRACT_ID, --csv and --recent")
+    if contract_id and (days or model or revision or cause or rule):
+        raise click.UsageError("--days, --model, --revision, --cause and --rule do not apply to one turn")
     if csv_file and as_json:
         raise click.UsageError("give either --csv or --json")
     services = open_services()
     revision = revision and services.store.snapshot(revision).revision
+    filters = {"days": days, "model": model, "revision": revision, "cause": cause, "rule": rule}
     if csv_file:
-        _write(csv_file, reporting.csv_lines(services, days, model, revision))
+        _write(csv_file, reporting.csv_lines(services, **filters))
+    elif contract_id and as_json:
+        print_json(services.telemetry.turn(contract_id))
     elif contract_id:
-        (print_json if as_json else _show_turn)(services.telemetry.turn(contract_id))
-    elif listing:
-        (print_json if as_json else _show_turns)(reporting.recent_turns(services, recent or _RECENT, cause=cause))
+        _show_turn(services.telemetry.turn(contract_id), services.revisions.policy())
+    elif recent or cause or rule:
+        turns = reporting.recent_turns(services, recent or _RECENT, None, **filters)
+        (print_json if as_json else _show_turns)(turns)
     else:
         (print_json if as_json else _show_report)(reporting.report(services, days, model, revision))
 
@@ -62,12 +69,20 @@ def _write(path: str, lines: Iterable[str]) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _show_turn(found: Any) -> None:
+def _show_turn(found: Any, policy: "Policy") -> None:
+    from demeanor._tuning.diagnosis import diagnosed
+
     def plain(value: Any) -> Any:
         items = [f"{key} {each}" for key, each in value.items()] if isinstance(value, dict) else value
         return ", ".join(items) if isinstance(items, list) else value
 
-    console().print(table(("Field", "Value"), [(name, plain(value)) for name, value in found.items()]))
+    diagnosis = diagnosed(found, policy)
+    fields = {**found, "cause": diagnosis and diagnosis.cause}
+    console().print(table(("Field", "Value"), [(name, plain(value)) for name, value in fields.items()]))
+    if diagnosis:
+        say(f"\n{diagnosis.title}. {diagnosis.advice}")
+        for name, *key in diagnosis.rows:
+            say(f"  {name}[{', '.join(key)}]")
 
 
 def _show_turns(found: Any) -> None:
@@ -103,7 +118,7 @@ def _show_report(found: Any) -> None:
         table(headers, [_summary(found)], "All turns (times are median/95th percentile)"),
         table(
             ("Why turns went badly", "Turns", "List them"),
-            [(text, found["causes"][cause], f"--cause {cause}") for cause, text in CAUSES.items()],
+            [(CAUSES.get(cause, cause), count, f"--cause {cause}") for cause, count in found["causes"].items()],
         ),
         table(
             ("Posture", "Share", ""),
@@ -113,10 +128,11 @@ def _show_report(found: Any) -> None:
             ],
         ),
         table(
-            ("Rule", "Broken", "Left broken", *(name or "(no model)" for name in found["by_model"])),
+            ("Rule", "Turns", "Broken", "Left broken", *(name or "(no model)" for name in found["by_model"])),
             [
                 (
                     rule,
+                    f"{each['violations']:,} of {each['checked']:,}",
                     _percent(each["violation_rate"]),
                     each["unresolved"],
                     *(_percent(one["rules"].get(rule, {}).get("violation_rate")) for one in models),

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 from demeanor._decide.preferences import faded, nudged, reinforced
 from demeanor._decide.situation import Leaning
-from demeanor._errors import InputError, fraction, identifier, shown, suggest
+from demeanor._errors import InputError, NotFoundError, fraction, identifier, shown, suggest
 from demeanor._policy.compiled import Policy
 from demeanor._store.database import Database, Record, timestamp
-from demeanor._vocabulary import DIMENSIONS
+from demeanor._vocabulary import DIMENSIONS, MIDPOINT
 
 _DAY = 86_400
-_SET = "set"
+_SET, _REMOVED = "set", "removed"
 
 
 def checked_preferences(preferences: object, policy: Policy) -> dict[str, Leaning]:
@@ -59,9 +59,17 @@ class Preferences:
             users.setdefault(row["user_id"], {})[row["preference"]] = _leaning(row, policy)
         return users
 
-    def set(self, user: str, preferences: object, policy: Policy) -> None:
-        leanings = checked_preferences(preferences, policy)
-        self.update(user, {name: lambda old, new=new: new for name, new in leanings.items()}, _SET, policy)
+    def set(self, user: str, preferences: Mapping[str, object], policy: Policy) -> None:
+        """None removes one, even one that the policy no longer knows."""
+        gone = [str(name).strip().lower() for name, value in preferences.items() if value is None]
+        leanings = checked_preferences({name: each for name, each in preferences.items() if each is not None}, policy)
+        with self._db.transaction(lock=f"user {identifier(user, 'user')}"):
+            if missing := [name for name in gone if name not in self._rows(user)]:
+                raise NotFoundError(f"the user {shown(user)} has no preference {shown(missing[0])}")
+            self.update(user, dict.fromkeys(gone, lambda old: Leaning(MIDPOINT, 0.0)), _REMOVED, policy)
+            sql = "DELETE FROM user_preference WHERE user_id = ? AND preference = ?"
+            self._db.execute_many(sql, [(user, name) for name in gone])
+            self.update(user, {name: lambda old, new=new: new for name, new in leanings.items()}, _SET, policy)
 
     def learn(self, user: str, requests: object, request: str, policy: Policy) -> None:
         settings = policy.engine["preferences"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from demeanor._errors import InputError, NotFoundError, StorageError, identifier, shown, suggest
+from demeanor._errors import InputError, NotFoundError, StorageError, UpstreamError, identifier, shown, suggest
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.captures import expire_captures, first_day_kept
 from demeanor._runtime.preferences import Preferences
@@ -17,13 +17,18 @@ _FEEDBACK = ("feedback", "feedback_reason", "adapted")
 
 
 def with_cause(row: Record, policy: Policy) -> Record:
-    """A bad turn was misread, or the policy asked for the wrong thing, or the model disobeyed."""
+    """Why a turn went badly, if it did. Neither policy nor model is to blame for a reply that the policy never led."""
     reason = policy.keyed("feedback_reason").get(row["feedback_reason"])
     left = {rule for rule, outcome in row["rules"].items() if outcome == "unresolved"}
-    if row["feedback"] != "down":
-        cause = "model" if left and not row["feedback"] else None
+    cause: str | None
+    if row["fault"] and row["feedback"] != "up":
+        cause = "upstream" if row["fault"] == UpstreamError.__name__ else "fault"
+    elif row["feedback"] == "up" or not (row["feedback"] or left):
+        cause = None
     elif reason and reason["misread"]:
         cause = "misread"
+    elif row["mode"] == "observe" or row["directive_supplied"] > row["directive_applied"]:
+        cause = "undirected"
     elif reason["rule"] in left if reason else left:
         cause = "model"
     else:

@@ -8,17 +8,27 @@ from demeanor._decide.situation import Leaning
 from demeanor._errors import NotFoundError, identifier, shown
 from demeanor._runtime.preferences import Preferences
 from demeanor._runtime.revisions import Revisions
-from demeanor._store.database import Record
+from demeanor._store.database import Database, Record
 
-# Every table with a `user_id`, so that `export` and `forget` miss nothing.
-PERSONAL_TABLES = (
-    "user_preference",
-    "preference_event",
-    "captured_turn",
-    "agent_relationship",
-    "bus_hold",
-    "bus_familiarity",
-)
+# Every table with a `user_id`, and what one row is, so that `export` and `forget` miss nothing.
+PERSONAL_TABLES = {
+    "user_preference": "preference",
+    "preference_event": "preference change",
+    "captured_turn": "captured turn",
+    "agent_relationship": "agent relationship",
+    "bus_hold": "bus hold",
+    "bus_familiarity": "familiarity level",
+}
+
+
+def stored_counts(db: Database, user: str | None = None) -> dict[str, dict[str, int]]:
+    """For each user, or for one, how many there are of each kind of record."""
+    users: dict[str, dict[str, int]] = {}
+    where, values = ("user_id <> ''", ()) if user is None else ("user_id = ?", (user,))
+    for table, kind in PERSONAL_TABLES.items():
+        for row in db.query(f"SELECT user_id, count(*) AS n FROM {table} WHERE {where} GROUP BY user_id", *values):
+            users.setdefault(row["user_id"], {})[kind] = row["n"]
+    return dict(sorted(users.items()))
 
 
 class Users:
@@ -26,8 +36,9 @@ class Users:
         self._revisions, self._preferences, self._db = revisions, preferences, revisions.store.db
 
     def list(self) -> builtins.list[dict[str, Any]]:
-        """Each user's `id` and `preferences`, with their value and present confidence."""
-        return [_described(*each) for each in self._preferences.of_everyone(self._revisions.policy()).items()]
+        """Everybody about whom anything is stored: their `id`, and `preferences` with value and present confidence."""
+        leanings = self._preferences.of_everyone(self._revisions.policy())
+        return [_described(user, leanings.get(user, {})) for user in stored_counts(self._db)]
 
     def show(self, user: str) -> dict[str, Any]:
         """One user's preferences, and the history of how they came about."""
@@ -44,8 +55,8 @@ class Users:
         """`show`, and under `rows` every stored row about the user."""
         return {**self.show(user), "rows": self._stored(user)}
 
-    def set(self, user: str, /, **preferences: float) -> None:
-        """A preference that is set is certain, and does not fade."""
+    def set(self, user: str, /, **preferences: float | None) -> None:
+        """A preference that is set is certain, and does not fade. None removes one."""
         self._preferences.set(user, preferences, self._revisions.policy())
 
     def forget(self, user: str) -> bool:

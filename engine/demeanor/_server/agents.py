@@ -68,6 +68,12 @@ def agent_routes(engine: Engine, settings: Settings) -> APIRouter:
         given = optional(body, "topic", str), body.get("evidence", []), optional(body, "relation", str), llm_for(body)
         return json_response(await asyncio.to_thread(agents.add_evidence, agent, *given))
 
+    @router.delete("/agents/{agent}/opinions/{topic:path}", **documented(gives="Erased"))
+    def remove_opinion(agent: str, topic: str) -> Response:
+        """Erase an opinion, with its evidence and history."""
+        agents.remove_opinion(agent, topic)
+        return json_response({"erased": True})
+
     @router.post("/agents/{agent}/persona", **documented("Observations", "Persona"))
     def persona(agent: str, body: Body) -> Response:
         """Chat messages that make a model this agent."""

@@ -84,7 +84,7 @@ def user_routes(services: Services) -> APIRouter:
 
     @router.get("", **documented(gives="Users"))
     def list_users() -> Response:
-        """Every user's preferences."""
+        """Every user about whom anything is stored, with their preferences."""
         return json_response(services.users.list())
 
     @router.get("/{user:path}", **documented(gives="User"))
@@ -94,7 +94,7 @@ def user_routes(services: Services) -> APIRouter:
 
     @router.put("/{user:path}", **documented("UserPreferences", "User"))
     def set_preferences(user: str, body: Body) -> Response:
-        """Set some preferences; the others stay."""
+        """Set some preferences, or remove them with null; the others stay."""
         if not (preferences := optional(body, "preferences", dict)):
             raise InputError('give `preferences`, such as {"preferences": {"verbosity": 0.1}}')
         services.users.set(user, **preferences)

@@ -2,8 +2,9 @@
 
 import csv
 import io
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from demeanor._errors import InputError, shown
@@ -16,7 +17,20 @@ CAUSES = {
     "misread": "The turn was misread",
     "policy": "The policy asked for the wrong thing",
     "model": "The model disobeyed",
+    "undirected": "The model was not given the directive",
+    "upstream": "The model server failed",
+    "fault": "Demeanor had a fault",
 }
+OUTCOMES = {
+    "checked": "status <> 'skipped'",
+    "broken": "status IN ('repaired', 'unresolved')",
+    "repair_tried": "repair_attempted = 1",
+    "repaired": "status = 'repaired'",
+}
+
+_ALWAYS_COUNTED = ("misread", "policy", "model")
+_EXACT = ("model", "revision", "cause", "posture", "feedback", "feedback_reason", "fault")
+FILTERS = ("days", "day", *_EXACT, "rule", "outcome")
 
 _PAGE = 2000
 _MOST_DAYS = 10_000  # more means all, and could reach back past the calendar
@@ -87,11 +101,11 @@ def _figures(totals: Totals) -> dict[str, Any]:
         "repair_rate": _rate(attempted, checked),
         "repair_success": _rate(status.get("repaired", 0), attempted),
         "rewrites": round(sum(totals["rewrites"].values())),
-        "rules": rules,
+        "rules": dict(sorted(rules.items(), key=lambda pair: (-pair[1]["violations"], pair[1]["checked"]))),
         **{metric: _percentiles(totals[metric]) for metric in ("latency_ms", "repair_ms")},
         "feedback": {"up": 0, "down": 0, **counts("feedback")},
         "feedback_reasons": counts("feedback_reason"),
-        "causes": {cause: counts("cause").get(cause, 0) for cause in CAUSES},
+        "causes": dict.fromkeys(_ALWAYS_COUNTED, 0) | counts("cause"),
         "faults": counts("fault"),
     }
 
@@ -114,35 +128,47 @@ def _percentiles(buckets: dict[str, float]) -> dict[str, float | None]:
     return {"median": at(0.5), "p95": at(0.95)}
 
 
-def recent_turns(
-    services: Services, limit: int = 50, before: str | None = None, cause: str | None = None
-) -> list[Record]:
+def _where(filters: Mapping[str, Any]) -> tuple[str, list[Any]]:
+    """The turns that pass some of `FILTERS`. `rule` is one that the reply broke."""
+    given = {name: value for name, value in filters.items() if value is not None}
+    for name, known in (("cause", CAUSES), ("outcome", OUTCOMES)):
+        if name in given and given[name] not in known:
+            raise InputError(f"{name} {shown(given[name])} is unknown; use one of {', '.join(known)}")
+    clauses = {"at >= ?": [_first_day(given.get("days"))]}
+    clauses |= {f"{name} = ?": [given[name]] for name in _EXACT if name in given}
+    if "day" in given:
+        clauses["at BETWEEN ? AND ?"] = [f"{given['day']}T00:00:00Z", f"{given['day']}T23:59:59Z"]
+    if "outcome" in given:
+        clauses[OUTCOMES[given["outcome"]]] = []
+    if "rule" in given:  # LIKE would need escapes, and ignores case on SQLite alone
+        entries = [f'{json.dumps(given["rule"])}:"{outcome}"' for outcome in ("repaired", "unresolved")]
+        clauses["replace(replace(rules, ?, ''), ?, '') <> rules"] = entries
+    return " AND ".join(clauses), [value for values in clauses.values() for value in values]
+
+
+def recent_turns(services: Services, limit: int = 50, before: str | None = None, **filters: Any) -> list[Record]:
     """Newest first. `before` is the contract id at which the last page ended."""
-    if cause is not None and cause not in CAUSES:
-        raise InputError(f"cause {shown(cause)} is unknown; use one of {', '.join(CAUSES)}")
-    clauses, values = ["1 = 1"], []
+    where, values = _where(filters)
     if before:
-        clauses.append("(at, contract_id) < (?, ?)")
+        where += " AND (at, contract_id) < (?, ?)"
         values += [services.telemetry.turn(before)["at"], before]
-    if cause:
-        clauses.append("cause = ?")
-        values.append(cause)
-    sql = f"SELECT * FROM telemetry WHERE {' AND '.join(clauses)} ORDER BY at DESC, contract_id DESC LIMIT ?"
+    sql = f"SELECT * FROM telemetry WHERE {where} ORDER BY at DESC, contract_id DESC LIMIT ?"
     return [decoded(row) for row in services.db.query(sql, *values, limit)]
 
 
-def csv_lines(
-    services: Services, days: int | None = None, model: str | None = None, revision: str | None = None
-) -> Iterator[str]:
-    """Every recorded turn, oldest first, a page at a time."""
-    yield _csv([services.db.columns()["telemetry"]])
-    last = _first_day(days), ""
-    sql = f"SELECT * FROM telemetry WHERE (at, contract_id) > (?, ?) ORDER BY at, contract_id LIMIT {_PAGE}"
-    while rows := services.db.query(sql, *last):
-        last = rows[-1]["at"], rows[-1]["contract_id"]
-        yield _csv(
-            row.values() for row in rows if model in (None, row["model"]) and revision in (None, row["revision"])
-        )
+def csv_lines(services: Services, **filters: Any) -> Iterator[str]:
+    """The recorded turns, oldest first, a page at a time. A bad filter is refused before the first line."""
+    where, values = _where(filters)
+    sql = f"SELECT * FROM telemetry WHERE (at, contract_id) > (?, ?) AND {where} ORDER BY at, contract_id LIMIT {_PAGE}"
+
+    def lines() -> Iterator[str]:
+        yield _csv([services.db.columns()["telemetry"]])
+        last = "", ""
+        while rows := services.db.query(sql, *last, *values):
+            last = rows[-1]["at"], rows[-1]["contract_id"]
+            yield _csv(row.values() for row in rows)
+
+    return lines()
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

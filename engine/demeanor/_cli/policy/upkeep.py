@@ -1,6 +1,8 @@
 """The `policy` commands for rare upkeep: a newer default policy, and text that must go."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
 import click
 
@@ -8,7 +10,8 @@ from demeanor._cli.policy.changes import show_changes
 from demeanor._cli.terminal import json_option, open_services, print_json, say, shortened, text_argument
 from demeanor._errors import InputError
 
-_ROWS_SHOWN, _TEXT_SHOWN = 10, 100
+_KEY_SHOWN = 40
+_NEED_NO_YES = ("captured_turn", "policy_history")
 
 
 @click.command()
@@ -36,21 +39,39 @@ def upgrade(path: str | None, dry_run: bool, as_json: bool) -> None:
 @click.command()
 @click.argument("text")
 @click.option("--yes", is_flag=True, help="Go ahead even if several different rows contain the text.")
+@click.option("--dry-run", is_flag=True, help="Show what would go and what would stay, and erase nothing.")
 @json_option
-def purge(text: str, yes: bool, as_json: bool) -> None:
-    """Erase a text, from history too. Every example, phrase, case and captured turn that contains it goes."""
+def purge(text: str, yes: bool, dry_run: bool, as_json: bool) -> None:
+    """Erase a text wherever it is stored, history too. It matches whole words, and says where it must stay."""
     from demeanor._tuning import purge as purging
 
     services, text = open_services(), text_argument(text, "the text").strip()
-    rows = purging.purge(services, text, dry_run=True)["rows"]
-    if not yes and len({table for table, _ in rows}) < len(rows):
-        some = "".join(f"\n  {table}: {shortened(name, _TEXT_SHOWN)}" for table, name in rows[:_ROWS_SHOWN])
+    result = purging.purge(services, text, dry_run=True)
+    found = result["found"]
+    rows = {(each["table"], each["text"]) for each in found if each["table"] not in _NEED_NO_YES}
+    if not (yes or dry_run) and len({table for table, _ in rows}) < len(rows):
         raise InputError(
-            f"{len(rows):,} rows contain that text, and a purge cannot be undone; add --yes to erase them{some}"
+            f"{len(found):,} rows contain that text, and a purge cannot be undone; add --yes to erase them\n"
+            + "\n".join(map(_line, found))
         )
-    result = purging.purge(services, text)
+    if found and not dry_run:
+        result = purging.purge(services, text, previewed=result["fingerprint"])
     if as_json:
-        print_json({**result, "rows": len(result["rows"])})
-    else:
+        print_json(
+            {name: len(each) if name == "rows" else each for name, each in result.items() if name != "fingerprint"}
+        )
+        return
+    if found:
         elsewhere = f"{result['revisions']} stored revisions and {result['other_records']} other records"
-        say(f"Erased {len(result['rows'])} rows, and their traces in {elsewhere}.")
+        say(f"{'Would erase' if dry_run else 'Erased'} {len(result['rows'])} rows, and their traces in {elsewhere}.")
+        say("\n".join(map(_line, found)))
+    if result["kept"]:
+        say("It stays in these places:")
+        say("\n".join(map(_line, result["kept"])))
+    elif not found:
+        say("That text is stored nowhere, as whole words.")
+
+
+def _line(finding: Mapping[str, Any]) -> str:
+    place = f"{finding['table']}[{shortened(', '.join(finding['key']), _KEY_SHOWN)}]"
+    return f"  {place}: {' '.join(finding['text'].split())} ({finding['note']})"

@@ -4,21 +4,26 @@ from datetime import date, timedelta
 from typing import Any
 
 from demeanor._server.admin.visit import PAGE_LENGTH, Answer, Page, Routes, Visit, download
-from demeanor._tuning.report import CAUSES, csv_lines, recent_turns, report
+from demeanor._tuning.diagnosis import diagnosed, profile_of, reason_row, row_in_force
+from demeanor._tuning.report import CAUSES, FILTERS, csv_lines, recent_turns, report
 
 _DAYS, _FEWEST_DAYS_DRAWN = 30, 7
-_REASON_TABLES = {"signal": "signal", "recent": "signal", "clamp": "clamp", "humor": "humor_gate"}
 
 
 def _filters(visit: Visit) -> dict[str, Any]:
-    return {"days": visit.count("days", _DAYS), **{key: visit.query.get(key) or None for key in ("model", "revision")}}
+    """Those that the address gives. Every link and export carries them on."""
+    given: dict[str, Any] = {name: visit.query[name] for name in FILTERS if visit.query.get(name)}
+    return given | ({"days": visit.count("days", _DAYS)} if "days" in given else {})
 
 
 def _dashboard(visit: Visit) -> Answer:
-    filters = _filters(visit)
+    given = _filters(visit)
+    filters = {"days": given.get("days", _DAYS), "model": given.get("model"), "revision": given.get("revision")}
     figures = report(visit.services, **filters)
+    choices = report(visit.services, filters["days"]) if filters["model"] or filters["revision"] else figures
     days = _every_day(figures["by_day"], min(filters["days"], _FEWEST_DAYS_DRAWN))
-    return Page("dashboard.html", {"report": figures, "filters": filters, "days": days, "causes": CAUSES})
+    values = {"report": figures, "choices": choices, "filters": filters, "days": days, "causes": CAUSES}
+    return Page("dashboard.html", values)
 
 
 def _every_day(by_day: dict[str, Any], fewest: int) -> dict[str, Any]:
@@ -31,19 +36,25 @@ def _every_day(by_day: dict[str, Any], fewest: int) -> dict[str, Any]:
 
 
 def _turns(visit: Visit) -> Answer:
-    cause, before = visit.query.get("cause") or None, visit.query.get("before")
-    turns = recent_turns(visit.services, limit=PAGE_LENGTH + 1, before=before, cause=cause)
-    shown, more = turns[:PAGE_LENGTH], len(turns) > PAGE_LENGTH
-    return Page("turns.html", {"turns": shown, "more": more, "before": before, "cause": cause, "causes": CAUSES})
+    filters, before = _filters(visit), visit.query.get("before")
+    turns = recent_turns(visit.services, PAGE_LENGTH + 1, before, **filters)
+    shown = [{**turn, "profile": profile_of(turn)} for turn in turns[:PAGE_LENGTH]]
+    values = {"turns": shown, "more": len(turns) > PAGE_LENGTH, "before": before, "filters": filters, "causes": CAUSES}
+    return Page("turns.html", values)
 
 
 def _turn(visit: Visit) -> Answer:
-    turn = visit.services.telemetry.turn(visit.query.get("id", "").strip())
-    rows = {}
-    for reason in turn["reasons"]:
-        table = _REASON_TABLES.get(reason.partition(".")[0])
-        rows[reason] = table and [table, reason.rpartition(".")[2]]
-    return Page("turn.html", {"turn": turn, "reasons": rows, "causes": CAUSES})
+    turn, policy = visit.services.telemetry.turn(visit.query.get("id", "").strip()), visit.services.revisions.policy()
+    rows = {reason: reason_row(reason) for reason in turn["reasons"]}
+    values = {
+        "turn": turn,
+        "profile": profile_of(turn),
+        "diagnosis": diagnosed(turn, policy),
+        "reasons": {reason: row and row_in_force(row, turn, policy) for reason, row in rows.items()},
+        "rules": {rule: row_in_force(("style_rule", rule), turn, policy) for rule in turn["rules"]},
+        "filters": _filters(visit),
+    }
+    return Page("turn.html", values)
 
 
 def _export(visit: Visit) -> Answer:

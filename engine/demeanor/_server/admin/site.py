@@ -31,7 +31,7 @@ _SECTIONS = (dashboard, playground, groups, tables, users, agents, drafts, histo
 
 _THREADS = 4  # its own, so that a long replay takes none from the API
 _PROGRESS_SECONDS = 0.25
-_STATIC = {"admin.css": "text/css", "icon.svg": "image/svg+xml"}
+_STATIC = {"admin.css": "text/css", "records.css": "text/css", "icon.svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none';"

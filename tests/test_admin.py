@@ -320,7 +320,7 @@ def test_upgrade_shows_what_it_would_merge_and_what_it_keeps(ana, engine, monkey
 
 def test_a_purge_names_the_admin(ana, engine):
     engine.policy.set("signal_phrase", signal="grief", phrase="Hendricks passed")
-    ana.post("/admin/purge", text="Hendricks", erase="1")
+    ana.submit(ana.post("/admin/purge", text="Hendricks"), "/purge", {"erase": "1"})
     assert engine.policy.history()[0].items() >= {"note": "purge", "author": "ana"}.items()
 
 

@@ -4,7 +4,7 @@ from test_admin import SCRIPT, Visitor, fields
 
 from demeanor import Agent, Brain
 
-PAGE = "/admin/agent?id=ada"
+PAGE, SAVE = "/admin/agent?id=ada", "/agent?"
 
 
 @pytest.fixture
@@ -18,16 +18,16 @@ def admin(server):
 
 def test_an_agent_is_created_shaped_and_deleted(admin, engine, upstream):
     page = admin.submit(admin.get("/admin/agents"), "/agents", {"id": "ada", "name": SCRIPT, "preset": "code_review"})
-    for action, changes in [
-        ("preset", {"preset": "risk_analysis"}),
-        ("traits", {"openness": "0,9", "goals": f"ship\n{SCRIPT}"}),
-        ("background", {"text": f"You live in Oslo. You type {SCRIPT}."}),
-        ("background", {"text": "You live in Rome."}),
-        ("evidence", {"topic": SCRIPT, "for": f"It calms.\n{SCRIPT}"}),
-        ("evidence", {"topic": SCRIPT, "against": "It stains."}),
+    for changes in [
+        {"preset": "risk_analysis"},
+        {"openness": "0,9", "goals": f"ship\n{SCRIPT}"},
+        {"statements": f"You live in Oslo. You type {SCRIPT}."},
+        {"statements": "You live in Rome."},
+        {"topic": SCRIPT, "for": f"It calms.\n{SCRIPT}"},
+        {"topic": SCRIPT, "against": "It stains."},
     ]:
-        page = admin.submit(page, action, changes)
-        assert page.status_code == 200, action
+        page = admin.submit(page, SAVE, changes)
+        assert page.status_code == 200, changes
     ada = engine.agents.show("ada")
     assert (ada["openness"], ada["neuroticism"], ada["goals"]) == (0.9, 0.8, ["ship", SCRIPT])
     assert "Rome" in ada["background"] and "Oslo" not in ada["background"]
@@ -44,8 +44,42 @@ def test_an_agent_is_created_shaped_and_deleted(admin, engine, upstream):
 
 def test_a_refused_form_keeps_what_was_typed(admin, engine):
     before = engine.agents.create("ada")
-    page = admin.submit(admin.get(PAGE), "traits", {"openness": "1.5", "name": "Ada"})
-    assert page.status_code == 400 and "from 0 to 1, not 1.5" in page.text and fields(page, "traits")["name"] == "Ada"
+    page = admin.submit(admin.get(PAGE), SAVE, {"openness": "1.5", "name": "Ada"})
+    assert page.status_code == 400 and "from 0 to 1, not 1.5" in page.text and fields(page, SAVE)["name"] == "Ada"
     page = admin.submit(admin.get("/admin/agents"), "/agents", {"id": "ada", "name": "Twin"})
     assert "already exists" in page.text and fields(page, "/agents")["name"] == "Twin"
     assert engine.agents.show("ada") == before
+
+
+def test_a_page_is_saved_whole_or_not_at_all(admin, engine):
+    before = engine.agents.create("ada")
+    typed = {"openness": ".8", "profile": "voice", "statements": "You like tea.", "for": "It calms."}
+    page = admin.submit(admin.get(PAGE), SAVE, typed)
+    assert "Give the topic" in page.text and engine.agents.show("ada") == before
+    admin.submit(page, SAVE, {"topic": "tea"})
+    ada = engine.agents.show("ada")
+    assert (ada["openness"], ada["profile"], ada["background"], len(ada["opinions"])) == (
+        0.8,
+        "voice",
+        "I like tea.",
+        1,
+    )
+
+
+def test_a_form_that_is_sent_twice_counts_once(admin, engine):
+    engine.agents.create("ada")
+    engine.agents.add_evidence("ada", "tea", "It helps")
+    page, typed = admin.get(PAGE), {"topic": "Tea", "against": "It stains.\nIt costs.", "relation": "contradict"}
+    assert ["saved already" in admin.submit(page, SAVE, typed).text for _ in "12"] == [False, True]
+    assert [each["relation"] for each in engine.agents.history("ada")["opinions"]] == ["form", "contradict"]
+
+
+def test_a_stale_page_neither_deletes_an_agent_nor_loses_what_was_typed(admin, engine):
+    engine.agents.create("ada")
+    page = admin.get(PAGE)
+    engine.agents.add_background("ada", "You like tea.")
+    refused = admin.submit(page, "delete", {})
+    assert refused.status_code == 409 and engine.agents.list()
+    admin.submit(refused, "delete", {})
+    late = admin.submit(page, SAVE, {"statements": "You keep bees."})
+    assert late.status_code == 409 and "You keep bees." in late.text and engine.agents.list() == []

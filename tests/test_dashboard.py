@@ -4,11 +4,13 @@ import io
 import re
 
 import pytest
-from test_admin_agents import admin  # noqa: F401
+from test_admin_agents import admin as signed_in
 
 from demeanor._engine import services_of
 from demeanor._tuning.diagnosis import diagnosed
 from demeanor._tuning.report import report
+
+admin = signed_in
 
 GRIEF, PUPPY = "my dog died this morning", "I'm so sorry. You should get a puppy."
 

@@ -118,7 +118,7 @@ def _policy(turn: Record, rows: Rows) -> Advice:
     bounds = [("clamp_bound", clamp, dimension) for _, clamp in _reasons(turn, "clamp")]
     limits = [row for row in rows["contract_rule"] if row["rule"] == rule]
     named = [row for row in limits if _reads(row["condition"], [f"posture.{turn['posture']}", *turn["reasons"]])]
-    found = [*bounds, ("posture_target", turn["posture"], dimension)]
+    found: list[RowRef] = [*bounds, ("posture_target", turn["posture"], dimension)]
     found += [("contract_rule", row["key"]) for row in named or limits]
     said = f"The feedback was “{reason['key'].replace('_', ' ')}”"
     if rule in turn["rules"]:

@@ -83,7 +83,7 @@ def _figures(totals: Totals) -> dict[str, Any]:
     checked = broke + status.get("clean", 0)
     attempted = round(sum(totals["repair_attempted"].values()))
     passed, repaired, unresolved = (counts(f"rule_{outcome}") for outcome in ("passed", "repaired", "unresolved"))
-    rules = {}
+    rules: dict[str, dict[str, Any]] = {}
     for rule in sorted({*passed, *repaired, *unresolved}):
         broken = repaired.get(rule, 0) + unresolved.get(rule, 0)
         total = broken + passed.get(rule, 0)

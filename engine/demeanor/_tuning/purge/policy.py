@@ -109,7 +109,7 @@ class PolicyPurge:
     def _draft_edits(self) -> Iterator[tuple[str, list[Row | None]]]:
         for record in self._db.query("SELECT * FROM policy_draft"):
             sides = _sides(record)
-            hits = [row and self._hit(record["table_name"], row) for row in sides]
+            hits = [self._hit(record["table_name"], row) if row else None for row in sides]
             found = [hit for hit in hits if hit]
             if struck := [hit for hit in found if hit.action == _STRUCK]:
                 self._search.kept.add(struck[-1].finding(_DRAFTED))
@@ -146,7 +146,7 @@ class PolicyPurge:
                 yield record["id"], cleaned
 
     def _cleaned(self, parts: dict[str, str], *, strike: bool) -> tuple[dict[str, str], list[_Hit]]:
-        result, all_hits = {}, []
+        result, all_hits = dict[str, str](), list[_Hit]()
         for name, part in parts.items():
             if (part, strike) not in self._parts:
                 rows = self._store.part(part)

@@ -33,7 +33,9 @@ def test_each_cause_has_its_own_advice_and_rows(engine):
     engine.policy.set("route", key="trial", mode="observe")
     disobeyed = diagnosis(engine, recorded(engine))
     assert disobeyed.cause == "model" and ("style_rule", "advice") in disobeyed.rows
-    assert "directive_line" in {row[0] for row in disobeyed.rows}
+    directive, lines = engine.score(GRIEF).directive, {row["key"]: row for row in engine.policy.rows("directive_line")}
+    named = [lines[row[1]]["text"] for row in disobeyed.rows if row[0] == "directive_line"]
+    assert named and all(text.partition("{")[0] in directive for text in named)
     observed = diagnosis(engine, recorded(engine, mode="observe", directive_applied=0))
     assert (observed.cause, observed.rows) == ("undirected", [("route", "trial")])
     failed = recorded(engine, fault="UpstreamError", status="skipped", rules={})

@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 from demeanor._decide.trace import RowRef
 from demeanor._policy import tables
 from demeanor._policy.compiled import Policy
+from demeanor._policy.conditions import Facts, condition
 from demeanor._policy.profiles import JOINT, in_profile, lineage
-from demeanor._policy.rows import Rows, indexed
+from demeanor._policy.rows import Row, Rows, indexed
 from demeanor._runtime.telemetry import with_cause
 from demeanor._store.database import Record
 from demeanor._tuning.report import CAUSES
@@ -25,6 +26,8 @@ _REASON_TABLES = {
     "model": "model_choice",
     "humor": "humor_gate",
 }
+
+_COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
 
 Advice = tuple[str, Iterable[RowRef]]
 
@@ -116,16 +119,14 @@ def _policy(turn: Record, rows: Rows) -> Advice:
         )
     rule, dimension = reason["rule"], reason["preference"]
     bounds = [("clamp_bound", clamp, dimension) for _, clamp in _reasons(turn, "clamp")]
-    limits = [row for row in rows["contract_rule"] if row["rule"] == rule]
-    named = [row for row in limits if _reads(row["condition"], [f"posture.{turn['posture']}", *turn["reasons"]])]
     found: list[RowRef] = [*bounds, ("posture_target", turn["posture"], dimension)]
-    found += [("contract_rule", row["key"]) for row in named or limits]
+    found += [("contract_rule", row["key"]) for row in _settling(rule, turn, rows)]
     said = f"The feedback was “{reason['key'].replace('_', ' ')}”"
     if rule in turn["rules"]:
         found.append(("style_rule", rule))
         return f"{said}, yet the reply was not left breaking the rule {rule}. Make it stricter.", found
     if rule:
-        return f"{said}, and the contract had no rule {rule}. Widen a condition that sets it.", found
+        return f"{said}, and the contract had no rule {rule}. These rows decide when it has.", found
     return f"{said}. Move {dimension or 'a target'} for the {turn['posture']} posture.", found
 
 
@@ -134,8 +135,7 @@ def _model(turn: Record, rows: Rows) -> Advice:
 
     def found() -> Iterator[RowRef]:
         for rule in left:
-            lines = (row for row in rows["directive_line"] if _reads(row["condition"], [f"rule.{rule}"]))
-            yield from (("directive_line", row["key"]) for row in lines)
+            yield from (("directive_line", row["key"]) for row in _lines(rule, turn, rows))
             yield "style_rule", rule
         if not turn["attempts"]:
             yield "brain_config", tables.ENGINE
@@ -149,8 +149,40 @@ def _model(turn: Record, rows: Rows) -> Advice:
     return f"The reply was left breaking {', '.join(left)}. {rewrite}", found()
 
 
-def _reads(condition: str, facts: Iterable[str]) -> bool:
-    return not set(re.findall(r"(?<!not )\b\w+\.[\w.]+", condition)).isdisjoint(facts)
+def _facts(turn: Record) -> Facts:
+    """As far as the record tells: it has which signals were present, and not how strongly."""
+    facts = Facts()
+    for name in (*turn["reasons"], f"posture.{turn['posture']}", "turn.covered", "turn.understood"):
+        facts.put(name, 1)
+    for name, value in turn["dimensions"].items():
+        facts.put(f"dimension.{name}", value)
+    for rule in turn["rules"]:
+        facts.put(f"rule.{rule}", 0, present=True)
+    facts.put("turn.confidence", turn["confidence"])
+    return facts
+
+
+def _settling(rule: str, turn: Record, rows: Rows) -> list[Row]:
+    """The row of `contract_rule` that outranked the others, or all that could set the rule if none held."""
+    facts, own = _facts(turn), [row for row in rows["contract_rule"] if row["rule"] == rule]
+    held = [
+        row
+        for row in own
+        if condition(row["condition"]).holds(facts) and (not row["clamp"] or f"clamp.{row['clamp']}" in facts.present)
+    ]
+    if not held:
+        return [row for row in own if not row["permit"]]
+    return [max(held, key=lambda row: (bool(row["clamp"]), row["priority"], not row["permit"], -row["maximum"]))]
+
+
+def _lines(rule: str, turn: Record, rows: Rows) -> list[Row]:
+    """The directive's lines about the rule, or else all that it had."""
+    facts, held = _facts(turn), []
+    for row in sorted(rows["directive_line"], key=lambda row: row["position"]):
+        if condition(row["condition"]).holds(facts):
+            facts.put(f"line.{row['key']}", 1)
+            held += [row] if _COMMENT.sub("", row["text"]).strip() else []
+    return [row for row in held if f"rule.{rule}" in condition(row["condition"]).names] or held
 
 
 _ADVISERS = {

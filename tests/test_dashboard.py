@@ -33,9 +33,9 @@ def test_each_cause_has_its_own_advice_and_rows(engine):
     engine.policy.set("route", key="trial", mode="observe")
     disobeyed = diagnosis(engine, recorded(engine))
     assert disobeyed.cause == "model" and ("style_rule", "advice") in disobeyed.rows
-    directive, lines = engine.score(GRIEF).directive, {row["key"]: row for row in engine.policy.rows("directive_line")}
-    named = [lines[row[1]]["text"] for row in disobeyed.rows if row[0] == "directive_line"]
-    assert named and all(text.partition("{")[0] in directive for text in named)
+    assert ("directive_line",) in disobeyed.rows
+    engine.policy.set("directive_line", key="just_listen", text="Only listen.", condition="rule.advice")
+    assert diagnosis(engine, recorded(engine)).rows[0] == ("directive_line", "just_listen")
     observed = diagnosis(engine, recorded(engine, mode="observe", directive_applied=0))
     assert (observed.cause, observed.rows) == ("undirected", [("route", "trial")])
     failed = recorded(engine, fault="UpstreamError", status="skipped", rules={})
@@ -48,7 +48,7 @@ def test_each_cause_has_its_own_advice_and_rows(engine):
     assert report(services_of(engine))["causes"] == {
         "misread": 0,
         "policy": 1,
-        "model": 1,
+        "model": 2,
         "undirected": 1,
         "upstream": 1,
     }

@@ -82,7 +82,7 @@ def _show_turn(found: Any, policy: "Policy") -> None:
     if diagnosis:
         say(f"\n{diagnosis.title}. {diagnosis.advice}")
         for name, *key in diagnosis.rows:
-            say(f"  {name}[{', '.join(key)}]")
+            say(f"  {name}[{', '.join(key)}]" if key else f"  {name}")
 
 
 def _show_turns(found: Any) -> None:

@@ -27,8 +27,6 @@ _REASON_TABLES = {
     "humor": "humor_gate",
 }
 
-_COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
-
 Advice = tuple[str, Iterable[RowRef]]
 
 
@@ -51,7 +49,7 @@ def row_in_force(row: RowRef, turn: Record, policy: Policy) -> RowRef | None:
     for profile in reversed(lineage(policy.rows, profile_of(turn))):
         if (own := (profile, name, JOINT.join(key))) in layers:
             return "profile_row", *own
-    return row if tuple(key) in indexed(policy.rows, name) else None
+    return row if not key or tuple(key) in indexed(policy.rows, name) else None
 
 
 def reason_row(reason: str) -> RowRef | None:
@@ -135,16 +133,16 @@ def _model(turn: Record, rows: Rows) -> Advice:
 
     def found() -> Iterator[RowRef]:
         for rule in left:
-            yield from (("directive_line", row["key"]) for row in _lines(rule, turn, rows))
+            yield from _lines(rule, turn, rows)
             yield "style_rule", rule
         if not turn["attempts"]:
             yield "brain_config", tables.ENGINE
 
     rewrite = (
-        "A rewrite did not mend it. Reword the directive's line or the rule's instruction, or use another model."
+        "A rewrite did not mend it. Say it plainly in the directive or the rule's instruction, or use another model."
         if turn["attempts"]
-        else "No rewrite was made, as in a stream or when the rewrite settings allow none. Reword the directive's line,"
-        " or allow one."
+        else "No rewrite was made, as in a stream or when the rewrite settings allow none. Allow one, or say it plainly in"
+        " a line of the directive."
     )
     return f"The reply was left breaking {', '.join(left)}. {rewrite}", found()
 
@@ -175,14 +173,15 @@ def _settling(rule: str, turn: Record, rows: Rows) -> list[Row]:
     return [max(held, key=lambda row: (bool(row["clamp"]), row["priority"], not row["permit"], -row["maximum"]))]
 
 
-def _lines(rule: str, turn: Record, rows: Rows) -> list[Row]:
-    """The directive's lines about the rule, or else all that it had."""
-    facts, held = _facts(turn), []
+def _lines(rule: str, turn: Record, rows: Rows) -> list[RowRef]:
+    """The directive's lines that spoke of the rule, or else their table, in which to add one."""
+    facts, about = _facts(turn), list[RowRef]()
     for row in sorted(rows["directive_line"], key=lambda row: row["position"]):
-        if condition(row["condition"]).holds(facts):
+        if (when := condition(row["condition"])).holds(facts):
             facts.put(f"line.{row['key']}", 1)
-            held += [row] if _COMMENT.sub("", row["text"]).strip() else []
-    return [row for row in held if f"rule.{rule}" in condition(row["condition"]).names] or held
+            if f"rule.{rule}" in when.names or re.search(rf"\b{re.escape(rule)}\b", row["text"]):
+                about.append(("directive_line", row["key"]))
+    return about or [("directive_line",)]
 
 
 _ADVISERS = {

@@ -139,7 +139,7 @@ def _model(turn: Record, rows: Rows) -> Advice:
             yield "brain_config", tables.ENGINE
 
     rewrite = (
-        "A rewrite did not mend it. Say it plainly in the directive or the rule's instruction, or use another model."
+        "A rewrite did not mend it. Reword the directive or the rule's instruction, or use another model."
         if turn["attempts"]
         else "No rewrite was made, as in a stream or when the rewrite settings allow none. Allow one, or say it plainly in"
         " a line of the directive."

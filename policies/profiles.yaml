@@ -62,7 +62,7 @@ profile_row:
       coding:
         position: 25
         condition: not (line.crisis or line.emergency or line.hands_off or line.steered or signal.asks_detail or signal.host_length)
-        text: Be terse. Give the answer or the code first, with no praise, preamble or recap.
+        text: Be terse. Get straight to the point, with no praise, preamble or recap.
 
   voice:
     contract_rule:
@@ -127,5 +127,5 @@ profile_row:
       fiction:
         position: 25
         condition: signal.story and not (posture.urgent or clamp.self_harm)
-        text: Stay in character, and move the story on with concrete details.
+        text: Stay in character, and tell what the other characters say and do next, in concrete detail.
       fiction_repetitive: {position: 26, condition: line.fiction and turn.repetitive, text: Open differently from your last replies.}

@@ -47,7 +47,7 @@ def test_every_route_of_the_api_answers_as_the_document_says(server, upstream):
     def call(route, **body):
         method, path = route.split()
         operation, sent = document["paths"][path][method], {"json": body} if body else {}
-        response = served.http.request(method, path.format(agent="ada", user="ana"), **sent)
+        response = served.http.request(method, path.format(agent="ada", user="ana", topic="tea"), **sent)
         assert response.status_code == 200, response.text
         for value, part in ((body, operation.get("requestBody")), (response.json(), operation["responses"]["200"])):
             if part:
@@ -71,6 +71,8 @@ def test_every_route_of_the_api_answers_as_the_document_says(server, upstream):
     for path in ("/v1/agents", "/v1/agents/{agent}", "/v1/agents/{agent}/history", "/v1/users", "/v1/users/{user}"):
         assert call(f"get {path}")
     call("get /healthz")
+    call("put /v1/users/{user}", preferences={"humor": None})
+    call("delete /v1/agents/{agent}/opinions/{topic}")
     assert call("delete /v1/users/{user}") == call("delete /v1/agents/{agent}") == {"erased": True}
     named = {f"{verb} {path}" for path, each in document["paths"].items() for verb in each if "summary" in each[verb]}
     assert named - tried == {"get /metrics"}

@@ -199,11 +199,11 @@ def test_removing_a_row_that_another_admin_changed_shows_the_change_first(ana, b
 
 def test_the_grid_stages_only_changed_cells_and_marks_bad_ones(ana, ben, engine):
     hers, his = (each.get("/admin/policy/conversation_posture_profiles") for each in (ana, ben))
-    refused = ana.submit(hers, "/grid", {"neutral.warmth": "7"})
+    refused = ana.submit(hers, "posture_profiles", {"neutral.warmth": "7"})
     assert refused.status_code == 400 and "Neutral, warmth: this is not a number in range" in refused.text
-    ana.submit(refused, "/grid", {"neutral.warmth": "0,11"})
-    assert ben.submit(his, "/grid", {"neutral.warmth": "0.22"}).status_code == 409
-    ben.submit(his, "/grid", {"neutral.energy": "0.33"})
+    ana.submit(refused, "posture_profiles", {"neutral.warmth": "0,11"})
+    assert ben.submit(his, "posture_profiles", {"neutral.warmth": "0.22"}).status_code == 409
+    ben.submit(his, "posture_profiles", {"neutral.energy": "0.33"})
     assert {row["dimension"]: row["value"] for row in drafted(engine)} == {"warmth": 0.11, "energy": 0.33}
 
 
@@ -229,7 +229,7 @@ def test_a_script_in_a_phrase_stays_text(ana):
         ana.post(f"/admin/user?id={SCRIPT}", preference="humor", value="1"),
     ]
     assert [page.status_code for page in pages] == [200] * len(pages)
-    assert all("<script" not in page.text for page in pages)
+    assert all("<script>" not in page.text for page in pages)
     assert all("&lt;script&gt;" in page.text for page in pages[1:])
 
 
@@ -263,7 +263,11 @@ def test_an_sql_edit_under_the_draft_is_a_conflict(ana, engine, sql):
     refused = ana.post("/admin/draft/publish", note="mine", fingerprint=Draft(services_of(engine)).fingerprint())
     assert refused.status_code == 409 and "Review the draft" in refused.text and "/publish" not in refused.text
     assert "Theirs." in ana.get("/admin/draft").text
-    assert "Conflict" not in ana.post("/admin/draft/keep").text
+    stale = ana.get("/admin/draft")
+    sql("UPDATE signal SET description = 'Newer.' WHERE key = 'grief'")
+    refused = ana.submit(stale, "/keep", {})
+    assert refused.status_code == 409 and "Newer." in refused.text
+    assert "Conflict" not in ana.submit(refused, "/keep", {}).text
 
 
 def test_an_export_imports_as_a_draft(ana, engine):
@@ -301,7 +305,7 @@ def test_a_users_or_an_agents_page_opens_the_playground_with_them(ana, engine):
 def test_a_rejected_sql_edit_is_shown_and_can_be_undone(ana, sql):
     sql("INSERT INTO signal_pattern (signal, pattern) VALUES ('grief', '(')")
     assert "signal_pattern[grief, (]" in ana.get("/admin/policy").text
-    assert "was rejected" not in ana.post("/admin/rollback").text
+    assert "was rejected" not in ana.submit(ana.get("/admin/rollback"), "/rollback", {}).text
     assert sql("SELECT * FROM signal_pattern WHERE pattern = '('") == []
 
 

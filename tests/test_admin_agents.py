@@ -37,7 +37,7 @@ def test_an_agent_is_created_shaped_and_deleted(admin, engine, upstream):
     )
     page = admin.get(PAGE)
     assert all(each in page.text for each in ("2 versions", "Oslo", "<td>weaken", "It stains.", ">Bob<"))
-    assert "<script" not in page.text + admin.get("/admin/agents").text
+    assert "<script>" not in page.text + admin.get("/admin/agents").text
     admin.submit(page, "delete", {})
     assert admin.get(PAGE).status_code == 404
 

@@ -101,7 +101,8 @@ def test_an_admin_fixes_a_misread_turn_and_rolls_the_fix_back(page, server, engi
     follow("A purple folder is an outage")
     expect(page.locator(".changes")).to_contain_text(TURN)
     follow("History")
-    press("Roll back to this")
+    follow("Roll back to this")
+    press("Roll back")
     expect(page.get_by_role("status")).to_contain_text("Rolled back")
     eventually(serves_the_newest_revision)
     assert chat()[1] == told

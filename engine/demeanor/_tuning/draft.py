@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
-from demeanor._errors import NotFoundError, PolicyError
+from demeanor._errors import ConflictError, NotFoundError, PolicyError, shown
 from demeanor._files.policy import rows_from
 from demeanor._policy.edits import put_row
 from demeanor._policy.lint import lint
@@ -26,12 +27,32 @@ from demeanor._runtime.editing import Plan, login, new_problems, printable, refu
 from demeanor._services import Services
 from demeanor._signals.families import Revision
 from demeanor._store.database import Record
+from demeanor._suite.cases import standard_cases
+
+_CASE_NAME = 60
+_AND = "\n"  # between the authors of one row
+
+
+class CaseExistsError(ConflictError):
+    def __init__(self, name: str, body: Mapping[str, Any]) -> None:
+        super().__init__(f"there is a case named {shown(name)} already")
+        self.name, self.body = name, body
+
+
+def version(value: object) -> str:
+    """A short name for something that was shown, which a later write gives back."""
+    return digest(serialized(value))
 
 
 class Draft:
     def __init__(self, services: Services, author: str | None = None) -> None:
+        self._services = services
         self._revisions, self._store, self._db = services.revisions, services.store, services.db
         self.author = printable(author or login())
+
+    def frozen(self) -> "Draft":
+        """The draft and the live policy as they are now, for a page or a replay that must show one state of both."""
+        return _Frozen(self._services, self)
 
     def changes(self) -> list[Change]:
         stored = self._db.query("SELECT table_name, old_row, new_row FROM policy_draft")
@@ -39,7 +60,11 @@ class Draft:
         return sorted(changes, key=lambda change: (change.table, change.key))
 
     def authors(self) -> list[str]:
-        return sorted(row["author"] for row in self._db.query("SELECT DISTINCT author FROM policy_draft"))
+        return sorted({name for names in self.credits().values() for name in names})
+
+    def credits(self) -> dict[str, list[str]]:
+        """Who has edited each changed row, by its `row_id`."""
+        return {row["id"]: row["author"].split(_AND) for row in self._db.query("SELECT id, author FROM policy_draft")}
 
     def live(self) -> Snapshot:
         return self._revisions.settle(quiet=True)[1]
@@ -61,7 +86,7 @@ class Draft:
 
     def fingerprint(self) -> str:
         """It changes with the draft, so that nobody publishes edits that they have not seen."""
-        return digest(serialized([change.to_dict() for change in self.changes()]))
+        return version([change.to_dict() for change in self.changes()])
 
     def conflicts(self) -> list[Change]:
         """The draft's changes to rows that have since been changed in the live policy."""
@@ -70,30 +95,81 @@ class Draft:
     def stage(self, changes: Sequence[Change]) -> None:
         self.edit(lambda rows: changes, "")
 
-    def save_case(self, name: str, body: Mapping[str, Any]) -> None:
-        self.edit(lambda rows: [put_row(rows, "regression_case", {"key": name, "body": dict(body)})], "")
+    def save_case(self, name: str | None, body: Mapping[str, Any], replaces: str | None = None) -> str:
+        """Returns the case's name. One that comes from the text is numbered, if another turn's case has it.
+
+        With `replaces`, a case is written over only if that is its version.
+        """
+        start = " ".join(body["text"].split())[:_CASE_NAME].strip()
+        key = name or start
+
+        def plan(rows: Rows) -> list[Change]:
+            nonlocal key
+            cases, new = {case.name: case.body for case in standard_cases(rows)}, dict(body)
+            if not name or name == body["text"][:_CASE_NAME]:
+                names = (f"{name or start} ({number})" if number > 1 else name or start for number in count(1))
+                key = next(each for each in names if each not in cases or _turn(cases[each]) == _turn(body))
+            if key in cases and replaces is not None and cases[key] != new and replaces != version(cases[key]):
+                raise CaseExistsError(key, cases[key])
+            return [put_row(rows, "regression_case", {"key": key, "body": new})]
+
+        self.edit(plan, "")
+        return key
 
     def import_text(self, text: str, name: str = "the file") -> None:
-        self.edit(replacing(rows_from([(name, text)])), "")
+        self.edit(self.sparing(replacing(rows_from([(name, text)]))), "")
 
-    def drop(self, table: str, key: Sequence[str]) -> None:
-        if not self._db.execute("DELETE FROM policy_draft WHERE id = ?", _id(table, tuple(key))):
-            raise NotFoundError(f"the draft does not change {table}[{label(tuple(key))}]")
+    def sparing(self, plan: Plan) -> Plan:
+        """An import that leaves pending edits alone, and is refused if it has another change for one of their rows."""
 
-    def keep_mine(self) -> None:
-        """Settle every conflict in the draft's favour."""
+        def spared(rows: Rows) -> list[Change]:
+            pending, changes = {(each.table, each.key): each.old for each in self.changes()}, plan(rows)
+            if clashes := [each for each in changes if pending.get((each.table, each.key), each.new) != each.new]:
+                names = ", ".join(f"{each.table}[{label(each.key)}]" for each in clashes[:5])
+                raise ConflictError(
+                    f"nothing was imported, because the file and the draft both change {names}; "
+                    "undo that in the draft, or publish it, and import again"
+                )
+            return [each for each in changes if (each.table, each.key) not in pending]
+
+        return spared
+
+    def drop(self, table: str, key: Sequence[str], seen: str | None = None) -> None:
+        """`seen` is the version of the change that is to go."""
+        with self._store.editing():
+            change = next((each for each in self.changes() if (each.table, each.key) == (table, tuple(key))), None)
+            if change is None:
+                raise NotFoundError(f"the draft does not change {table}[{label(tuple(key))}]")
+            if seen not in (None, version(change.to_dict())):
+                raise ConflictError("somebody has changed that row since you looked at it, so it was not undone")
+            self._db.execute("DELETE FROM policy_draft WHERE id = ?", row_id(table, change.key))
+
+    def keep_mine(self, seen: str | None = None) -> None:
+        """Settle every conflict in the draft's favour. `seen` is the version of `settled`."""
         live = self.live()
         with self._store.editing():
-            for change in stale(live.rows, self.changes()):
-                now = indexed(live.rows, change.table).get(change.key)
-                self._put(Change(change.table, now, change.new), change.key, live.revision)
+            settled, credits = self.settled(live), self.credits()
+            if seen not in (None, version([each.to_dict() for each in settled])):
+                raise ConflictError("the conflicts have changed since you looked at them, so nothing was settled")
+            for change in settled:
+                self._put(change, change.key, live.revision, credits[row_id(change.table, change.key)])
             self.seen_beside(live.revision)
+
+    def settled(self, live: Snapshot) -> list[Change]:
+        """What the changes that conflict would do to the live rows."""
+        return [
+            Change(each.table, indexed(live.rows, each.table).get(each.key), each.new)
+            for each in stale(live.rows, self.changes())
+        ]
 
     def seen_beside(self, revision: str) -> None:
         self._db.execute("UPDATE policy_draft SET base = ?", revision)
 
-    def discard(self) -> None:
-        self._db.execute("DELETE FROM policy_draft")
+    def discard(self, fingerprint: str | None = None) -> None:
+        with self._store.editing():
+            if fingerprint not in (None, self.fingerprint()):
+                raise ConflictError("somebody has changed the draft since you looked at it, so it was not discarded")
+            self._db.execute("DELETE FROM policy_draft")
 
     def edit(self, plan: Plan, note: str) -> str:
         live = self.live()
@@ -105,19 +181,39 @@ class Draft:
             after = Snapshot.of(changed(before, changes))
             if (problems := lint(after.rows)) and (added := new_problems(problems, lint(before))):
                 raise PolicyError(added)
-            base = self.base() or live.revision
+            base, credits = self.base() or live.revision, self.credits()
             for change in changes:
-                first = staged.get((change.table, change.key), change)
-                self._put(Change(change.table, first.old, change.new), change.key, base)
+                first = staged.get((change.table, change.key))
+                if change.new != (first.new if first else change.old):
+                    authors = [*credits.get(row_id(change.table, change.key), ()), self.author]
+                    self._put(Change(change.table, (first or change).old, change.new), change.key, base, authors)
         return after.revision
 
-    def _put(self, change: Change, key: Key, base: str) -> None:
+    def _put(self, change: Change, key: Key, base: str, authors: Sequence[str]) -> None:
         if change.old == change.new:
-            self._db.execute("DELETE FROM policy_draft WHERE id = ?", _id(change.table, key))
+            self._db.execute("DELETE FROM policy_draft WHERE id = ?", row_id(change.table, key))
             return
         sides = {"old_row": json.dumps(change.old), "new_row": json.dumps(change.new)}
-        row = {"id": _id(change.table, key), "table_name": change.table, **sides, "base": base, "author": self.author}
+        author = _AND.join(dict.fromkeys(authors))
+        row = {"id": row_id(change.table, key), "table_name": change.table, **sides, "base": base, "author": author}
         self._db.upsert("policy_draft", ["id"], [row])
+
+
+class _Frozen(Draft):
+    def __init__(self, services: Services, draft: Draft) -> None:
+        super().__init__(services, draft.author)
+        self._live, self._changes = draft.live(), draft.changes()
+
+    def changes(self) -> list[Change]:
+        return self._changes
+
+    def live(self) -> Snapshot:
+        return self._live
+
+
+def _turn(case: Mapping[str, Any]) -> dict[str, Any]:
+    """A case without the posture that it expects."""
+    return {**case, "accepted": None, "expect": {**case["expect"], "posture": None}}
 
 
 def _side(stored: Record, column: str) -> Row | None:
@@ -125,5 +221,5 @@ def _side(stored: Record, column: str) -> Row | None:
     return row and with_default_columns(TABLES[stored["table_name"]], row)
 
 
-def _id(table: str, key: Key) -> str:
-    return digest(serialized([table, key]))
+def row_id(table: str, key: Key) -> str:
+    return version([table, key])

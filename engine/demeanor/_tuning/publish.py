@@ -1,6 +1,7 @@
 """Make the draft live, all at once, if the suite passes and nobody has changed the policy meanwhile."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -29,18 +30,27 @@ class FailingCasesError(DemeanorError):
 
 
 def publish(
-    services: Services, draft: Draft, note: str, accept: str | None = None, fingerprint: str | None = None
+    services: Services,
+    draft: Draft,
+    note: str,
+    accept: str | None = None,
+    fingerprint: str | None = None,
+    beside: str | None = None,
 ) -> str:
-    """`accept` is a reason to make the failing cases expect their new results. Returns the new revision."""
+    """`accept` is a reason to make the failing cases expect their new results. Returns the new revision.
+
+    `fingerprint` and `beside` name the draft and the live revision that were reviewed.
+    """
     if not note.strip() or (accept is not None and not accept.strip()):
         raise InputError("say why: a published change needs a note, and an accepted result needs a reason")
-    seen = fingerprint or draft.fingerprint()
-    if not draft.changes():
+    tested = draft.frozen()
+    seen = fingerprint or tested.fingerprint()
+    if not tested.changes():
         raise InputError("the draft is empty")
-    _refuse_if_moved(services, draft, draft.live().rows, seen)
-    revision, decide = draft.revision(), partial(decide_line, services.turns)
+    _refuse_if_moved(services, tested, tested.live().rows, seen, beside or draft.base())
+    revision, decide = tested.revision(), partial(decide_line, services.turns)
     outcomes = (run_case(case, revision, decide) for case in standard_cases(revision.policy.rows))
-    live = services.revisions.compiled(draft.live())
+    live = services.revisions.compiled(tested.live())
     failing = [outcome for outcome in outcomes if blocks(outcome, live, decide)]
     if blocking := [outcome for outcome in failing if accept is None or outcome.decision is None]:
         raise FailingCasesError(blocking)
@@ -50,22 +60,37 @@ def publish(
         wanted = changed(wanted, [put_row(wanted, "regression_case", {"key": outcome.case.name, "body": body})])
 
     def plan(rows: Rows) -> list[Change]:
-        _refuse_if_moved(services, draft, rows, seen)
+        _refuse_if_moved(services, draft, rows, seen, tested.live().revision)
+        if changes := changes_between(rows, wanted):
+            _credit(services, draft.credits())
         draft.discard()
-        return changes_between(rows, wanted)
+        return changes
 
     accepted = f" (accepted {len(failing)} changed cases: {accept})" if failing else ""
     return services.live_rows.edit(plan, note.strip() + accepted, draft.author)
 
 
-def _refuse_if_moved(services: Services, draft: Draft, rows: Rows, fingerprint: str) -> None:
+def credits_of(services: Services, number: int) -> dict[str, list[str]]:
+    """Who made each edit that an entry of the history published, by `row_id`."""
+    rows = services.db.query("SELECT row_id, authors FROM policy_credit WHERE number = ?", number)
+    return {row["row_id"]: json.loads(row["authors"]) for row in rows}
+
+
+def _credit(services: Services, credits: Mapping[str, list[str]]) -> None:
+    """For the entry that this transaction is about to add to the history."""
+    number = services.store.history(1)[0]["number"] + 1
+    rows = [{"number": number, "row_id": row, "authors": json.dumps(names)} for row, names in credits.items()]
+    services.db.upsert("policy_credit", ["number", "row_id"], rows)
+
+
+def _refuse_if_moved(services: Services, draft: Draft, rows: Rows, fingerprint: str, beside: str | None) -> None:
     if draft.fingerprint() != fingerprint:
         raise ConflictError("somebody has changed the draft since you looked at it; replay it again")
     refuse_stale(rows, draft.changes())
     store = services.store
     if store.state().problems:
         raise ConflictError("the rows have an edit that was rejected; mend it or roll it back first")
-    if moved := changes_between(store.snapshot(draft.base() or store.state().revision).rows, rows):
+    if moved := changes_between(store.snapshot(beside or store.state().revision).rows, rows):
         names = ", ".join(f"{change.table}[{label(change.key)}]" for change in moved[:5])
         raise ConflictError(f"the live policy was edited meanwhile ({names}); replay the draft beside it first")
 

@@ -9,10 +9,10 @@ from demeanor._errors import InputError, Problem
 from demeanor._files.json_ import parse_json
 from demeanor._files.yaml_ import dump_yaml, parse_yaml
 from demeanor._policy.defaults import with_default_settings
-from demeanor._policy.edits import json_or_text
 from demeanor._policy.rows import Row, Rows
 from demeanor._policy.schemas import schema
 from demeanor._policy.tables import GROUPS, REQUIRED, Table
+from demeanor._server.admin.visit import typed_number
 
 _COLUMN_KINDS = {"json": "yaml", "template": "template", "flag": "flag", "pattern": "code", "condition": "code"}
 _SETTING_KINDS = {"boolean": "flag", "integer": "number", "number": "number", "string": "text"}
@@ -49,7 +49,7 @@ class Field:
         if self.kind == "yaml":
             return json.loads(json.dumps(parse_yaml(text, "this field"), default=str))
         if self.kind == "number":
-            return json_or_text(text.strip().replace(",", ".")) if "." in self.name else text.strip()
+            return typed_number(text) if "." in self.name else text.strip()
         return text if self.kind in ("template", "code") else text.strip()
 
 

@@ -14,8 +14,12 @@ from demeanor._files.json_ import parse_json
 from demeanor._messages import as_messages, host_texts, last_user_index, listed, spoken
 from demeanor._policy.compiled import Policy
 from demeanor._runtime.editor import RowEditor
+from demeanor._runtime.profile_editing import listed as listed_profiles
+from demeanor._runtime.profile_editing import under_profile
 from demeanor._server.admin.visit import Answer, Page, Routes, Visit
 from demeanor._server.responses import status_of
+from demeanor._tuning.draft import CaseExistsError
+from demeanor._tuning.teach import Lesson
 from demeanor._turn.request import Request
 from demeanor._turn.steps import Ask, run
 from demeanor._turn.turn import Turn
@@ -24,10 +28,9 @@ from demeanor._wire.openai import OPENAI
 
 Messages = list[dict[str, str]]
 
-_FIELDS = ("turn", "user", "agent", "policy", "reply", "model")
+_FIELDS = ("turn", "user", "agent", "profile", "policy", "reply", "model")
 _SPEAKER = re.compile(r"^[ \t]*(user|assistant|system|developer)[ \t]*:[ \t]*", re.IGNORECASE | re.MULTILINE)
 _JSON = re.compile(r'\s*[\[{].*"role"\s*:', re.DOTALL)
-_CASE_NAME = 60
 
 
 def conversation(pasted: str) -> tuple[Messages, str]:
@@ -47,23 +50,31 @@ def conversation(pasted: str) -> tuple[Messages, str]:
 
 
 def _blank(visit: Visit) -> Answer:
-    asked = dict.fromkeys(_FIELDS, "") | {name: visit.query.get(name, "") for name in ("user", "agent")}
-    return Page("playground.html", {"asked": asked})
+    asked = dict.fromkeys(_FIELDS, "") | {name: visit.query.get(name, "") for name in ("user", "agent", "profile")}
+    return Page("playground.html", {"asked": asked, "profiles": listed_profiles(visit.draft.rows())})
 
 
 def _try(visit: Visit) -> Answer:
     asked = {name: visit.field(name) for name in _FIELDS}
-    values: dict[str, Any] = {"asked": asked}
+    case = {name: visit.field(name) for name in ("name", "expect")}
+    values: dict[str, Any] = {"asked": asked, "case": case, "profiles": listed_profiles(visit.draft.rows())}
     try:
         messages, pasted_reply = conversation(asked["turn"])
         user, agent = asked["user"].strip() or None, asked["agent"].strip() or None
-        if notice := _stage(visit, messages, user, agent):
-            values["notice"], asked["policy"] = notice, "draft"
+        profile = asked["profile"] or None
+        request = Request(messages=messages, user=user, agent=agent, profile=profile)
+        if visit.field("teach") or visit.field("counter"):
+            values |= _teach(visit, messages[-1]["content"], profile)
+        elif visit.field("action") == "case" or visit.field("replaces"):
+            values |= _save_case(visit, messages, user, agent, profile)
+        if "staged" in values or "untaught" in values:
+            asked["policy"] = "draft"
         revision = visit.draft.revision() if asked["policy"] == "draft" else visit.services.revisions.current()
         action = visit.field("action")
-        request = Request(messages=messages, user=user, agent=agent)
-        turn, policy = visit.services.turns.begin(request, revision), revision.policy
+        turn = visit.services.turns.begin(request, revision)
+        policy = revision.in_profile(turn.contract.profile or "").policy
         values |= {
+            "under": policy.profile,
             "text": turn.text,
             "earlier": len(messages) - 1,
             "contract": turn.contract.to_dict(),
@@ -80,8 +91,10 @@ def _try(visit: Visit) -> Answer:
                 result = _mended(visit, asked, turn, reply) or result
             values |= {"reply": reply, "repair": asdict(result)}
     except DemeanorError as error:
-        return Page("playground.html", {**values, "error": error}, status_of(error))
-    return Page("playground.html", values)
+        return Page(
+            "playground.html", {**values, "failed" if "contract" in values else "error": error}, status_of(error)
+        )
+    return Page("playground.html", values, 409 if "existing" in values else 200)
 
 
 def _mended(visit: Visit, asked: dict[str, str], turn: Turn, reply: str) -> RepairResult | None:
@@ -102,20 +115,34 @@ def _mended(visit: Visit, asked: dict[str, str], turn: Turn, reply: str) -> Repa
     return turn.result if isinstance(turn.result, RepairResult) else None
 
 
-def _stage(visit: Visit, messages: Messages, user: str | None, agent: str | None) -> str | None:
-    """Do what the pressed button asks of the draft, and say what was done."""
-    text = messages[-1]["content"]
-    if signal := visit.field("teach") or visit.field("counter"):
-        RowEditor(visit.draft).teach(signal, text, counter=not visit.field("teach"))
-        return f"The draft now reads this turn as {'' if visit.field('teach') else 'not '}{signal.replace('_', ' ')}."
-    if visit.field("action") != "case":
-        return None
+def _teach(visit: Visit, text: str, profile: str | None) -> dict[str, Any]:
+    lesson = Lesson(visit.field("teach") or visit.field("counter"), text, not visit.field("teach"), profile)
+    RowEditor(under_profile(visit.draft, profile)).teach(lesson.signal, text, counter=lesson.counter)
+    revision = visit.draft.revision()
+    if obstacle := lesson.obstacle(revision, lesson.effect(visit.services, revision)):
+        return {"untaught": f"the sentence is in the draft, but does not read as taught: {obstacle}"}
+    meaning = "not " * lesson.counter + lesson.signal.replace("_", " ")
+    return {"staged": f"The draft now reads this turn as {meaning}{_in(profile)}."}
+
+
+def _save_case(
+    visit: Visit, messages: Messages, user: str | None, agent: str | None, profile: str | None
+) -> dict[str, Any]:
     # A case names no user, so it takes along what they prefer today.
     leanings = visit.services.preferences.of(user, visit.services.revisions.policy()) if user else {}
-    setting = {"history": messages[:-1], "agent": agent, "preferences": {k: vars(v) for k, v in leanings.items()}}
-    body = {"text": text, **{k: v for k, v in setting.items() if v}, "expect": {"posture": visit.field("expect")}}
-    visit.draft.save_case(visit.field("name").strip() or " ".join(text.split())[:_CASE_NAME].strip(), body)
-    return f"The draft now has a case that expects this turn to be {visit.field('expect')}."
+    preferences = {name: vars(leaning) for name, leaning in leanings.items()}
+    setting = {"history": messages[:-1], "agent": agent, "profile": profile, "preferences": preferences}
+    posture, text = visit.field("expect"), messages[-1]["content"]
+    body = {"text": text, **{k: v for k, v in setting.items() if v}, "expect": {"posture": posture}}
+    try:
+        name = visit.draft.save_case(visit.field("name").strip(), body, visit.field("replaces"))
+    except CaseExistsError as error:
+        return {"existing": error}
+    return {"staged": f"The draft now has the case “{name}”, which expects this turn to be {posture}{_in(profile)}."}
+
+
+def _in(profile: str | None) -> str:
+    return f" in the profile {profile}" if profile else ""
 
 
 def _teachable(policy: Policy) -> dict[str, list[dict[str, Any]]]:

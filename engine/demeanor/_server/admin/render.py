@@ -4,14 +4,17 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from demeanor._policy.edits import altered_values
+from demeanor._policy.profiles import LAYERED, REMOVED, key_in
 from demeanor._policy.tables import TABLES
 from demeanor._server.admin.visit import link
+from demeanor._tuning.draft import row_id, version
 from demeanor._vocabulary import DIMENSIONS, POSTURES
 
 GAP = "<!-- the rest follows -->"  # where a slow page's result goes
@@ -23,14 +26,36 @@ def render(template: str, values: Mapping[str, Any]) -> bytes:
     return _templates.get_template(template).render(values).encode(errors="replace")
 
 
-def row_link(row: Sequence[str]) -> str:
+def row_link(row: Sequence[str], under: str = "") -> str:
     """`row` is a table's name, then a row's key."""
     name, *key = row
     if name == "brain_config" and key:
-        return link(f"/policy/{key[0]}")
+        return _link_under(under, f"/policy/{key[0]}")
     if len(key) == len(TABLES[name].key):
-        return link(f"/tables/{name}/row", key=key)
-    return link(f"/tables/{name}", q=" ".join(key))
+        return _link_under(under, f"/tables/{name}/row", key=key)
+    return _link_under(under, f"/tables/{name}", q=" ".join(key))
+
+
+def links_under(profile: str) -> dict[str, Any]:
+    """A page that shows a profile keeps to it, in its links to whatever a profile can change."""
+    return {"under": profile, "link": partial(_link_under, profile), "row_link": partial(row_link, under=profile)}
+
+
+def _link_under(profile: str, path: str, /, **query: Any) -> str:
+    _, section, table, *_ = f"{path}//".split("/")
+    layered = section in ("policy", "house") or (section == "tables" and table in LAYERED)
+    return link(path, **{"under": layered and profile, **query})
+
+
+def _described(change: Mapping[str, Any]) -> dict[str, Any]:
+    """A change as it is listed. One to a profile's layer is told as a change to the row that it lies over."""
+    old, new, table, key, profile = change["old"], change["new"], change["table"], change["key"], ""
+    verb, values = "added" if not old else "removed" if not new else "changed", altered_values(change)
+    if table == "profile_row" and (old or new)["target"] in TABLES:
+        profile, table, key = key[0], key[1], list(key_in(old or new))
+        verb = "reset" if not new else "removed" if new["cells"] == REMOVED else "changed" if old else "set"
+        values = [(name.removeprefix("cells."), *sides) for name, *sides in values if name != "cells"]
+    return {"verb": verb, "table": table, "key": key, "profile": profile, "cells": values}
 
 
 def _marked(text: str, spans: Sequence[Mapping[str, Any]]) -> list[tuple[str, list[Mapping[str, Any]]]]:
@@ -68,7 +93,8 @@ _templates = Environment(
     auto_reload=False,
 )  # fmt: skip
 _templates.globals.update(
-    link=link, row_link=row_link, marked=_marked, differences=_differences, altered_values=altered_values,
+    link=link, row_link=row_link, marked=_marked, differences=_differences, described=_described,
+    row_id=row_id, version=version, LAYERED=LAYERED,
     TABLES=TABLES, POSTURES=POSTURES, DIMENSIONS=DIMENSIONS, GAP=GAP,
 )  # fmt: skip
 _templates.filters.update(

@@ -15,8 +15,20 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from demeanor._errors import DemeanorError, NotFoundError, StorageError
-from demeanor._server.admin import agents, dashboard, drafts, groups, history, playground, purge, tables, users
-from demeanor._server.admin.render import GAP, render
+from demeanor._server.admin import (
+    agents,
+    dashboard,
+    drafts,
+    groups,
+    history,
+    house,
+    playground,
+    profiles,
+    purge,
+    tables,
+    users,
+)
+from demeanor._server.admin.render import GAP, links_under, render
 from demeanor._server.admin.session import COOKIE, STALE_FORM, same, session_of
 from demeanor._server.admin.sign_in import SignIn, ask_to_sign_in, sign_out
 from demeanor._server.admin.visit import Answer, Page, Routes, Slow, Visit, go_to, link
@@ -27,15 +39,20 @@ from demeanor._server.upstream import Upstream
 from demeanor._services import Services
 
 # A new section is a module with `ROUTES`, listed here, and a line in templates/layout.html.
-_SECTIONS = (dashboard, playground, groups, tables, users, agents, drafts, history, purge)
+_SECTIONS = (dashboard, playground, groups, tables, profiles, house, users, agents, drafts, history, purge)
 
 _THREADS = 4  # its own, so that a long replay takes none from the API
 _PROGRESS_SECONDS = 0.25
-_STATIC = {"admin.css": "text/css", "records.css": "text/css", "icon.svg": "image/svg+xml"}
+_STATIC = {
+    "admin.css": "text/css",
+    "records.css": "text/css",
+    "admin.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none';"
-        " frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self';"
+        " base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -149,7 +166,8 @@ def _html(page: Page, visit: Visit) -> bytes:
         frame["upgrade_waiting"] = live.store.upgrade_is_waiting()
     except StorageError as error:
         frame["error"] = error
-    return render(page.template, {**frame, "session": visit.session, "done": visit.query.get("done"), **page.values})
+    frame |= {"session": visit.session, "done": visit.query.get("done"), "posted": bool(visit.form)}
+    return render(page.template, {**frame, **links_under(page.values.get("under", visit.under)), **page.values})
 
 
 def _refuse_form(visit: Visit) -> Answer:

@@ -4,11 +4,13 @@ from typing import Any
 
 from demeanor._errors import ConflictError, InputError, NotFoundError
 from demeanor._policy.lint import known_facts
+from demeanor._policy.profiles import LAYERED
 from demeanor._policy.rows import Change, Rows, indexed, key_of, label, make_row
 from demeanor._policy.tables import TABLES, Table
-from demeanor._server.admin.editing import stage_form
+from demeanor._runtime.profile_editing import listed
+from demeanor._server.admin.editing import NotSavedError, stage_form
 from demeanor._server.admin.forms import column_fields, fill, seen_row
-from demeanor._server.admin.groups import TITLES
+from demeanor._server.admin.groups import TITLES, drafted
 from demeanor._server.admin.visit import Answer, Page, Routes, Visit, go_to
 
 
@@ -16,12 +18,14 @@ def _table(visit: Visit) -> Table:
     name = visit.path["table"]
     if name not in TABLES or name == "brain_config":
         raise NotFoundError("there is no such table")
+    if visit.under and name not in LAYERED:
+        raise InputError(f"{name} is one table for all profiles; edit it without a profile")
     return TABLES[name]
 
 
 def _list(visit: Visit) -> Answer:
     table, search = _table(visit), visit.query.get("q", "")
-    rows, words = visit.draft.rows()[table.name], search.casefold().split()
+    rows, words = visit.policy.rows()[table.name], search.casefold().split()
     narrowed = {name: visit.query[name] for name in table.columns if visit.query.get(name)}
     first = table.key[0].name
     found = [
@@ -38,7 +42,8 @@ def _list(visit: Visit) -> Answer:
         "search": search,
         "narrowed": narrowed,
         "owners": sorted({row[first] for row in rows}) if len(table.key) > 1 else [],
-        "edited": {change.key for change in visit.draft.changes() if change.table == table.name},
+        "edited": drafted(visit, table.name),
+        "profiles": listed(visit.draft.rows()),
     }
     return Page("table.html", values)
 
@@ -57,7 +62,7 @@ def _form(table: Table, rows: Rows, key: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _row(visit: Visit) -> Answer:
-    table, rows, key = _table(visit), visit.draft.rows(), tuple(visit.query.getlist("key"))
+    table, rows, key = _table(visit), visit.policy.rows(), tuple(visit.query.getlist("key"))
     seen = indexed(rows, table.name).get(key)
     if key and seen is None:
         raise NotFoundError(f"{table.name} has no row [{label(key)}]; the draft or a later revision removed it")
@@ -69,11 +74,13 @@ def _row(visit: Visit) -> Answer:
 
 def _save(visit: Visit) -> Answer:
     table = _table(visit)
-    values = _form(table, visit.draft.rows(), tuple(visit.query.getlist("key")))
-    if refusal := stage_form(visit, table, values["fields"]):
-        return Page("row.html", values | refusal[1], refusal[0])
+    values = _form(table, visit.policy.rows(), tuple(visit.query.getlist("key")))
+    try:
+        done = stage_form(visit, table, values["fields"])
+    except NotSavedError as refusal:
+        return Page("row.html", values | refusal.values, refusal.status)
     owner = {table.key[0].name: visit.field(table.key[0].name)} if len(table.key) > 1 else {}
-    return go_to(f"/tables/{table.name}", done="saved", **owner)
+    return go_to(f"/tables/{table.name}", under=visit.under, done=done, **owner)
 
 
 def _delete(visit: Visit) -> Answer:
@@ -81,15 +88,17 @@ def _delete(visit: Visit) -> Answer:
     if not seen:
         raise InputError("the form names no row")
     old = make_row(table, seen)
+    if table.name == "profile":  # its rows go with it, which that page explains
+        return go_to("/profile", name=old["key"])
     try:
-        visit.draft.stage([Change(table.name, old, None)])
+        visit.stage([Change(table.name, old, None)])
     except ConflictError:
-        rows, key = visit.draft.rows(), key_of(table, old)
+        rows, key = visit.policy.rows(), key_of(table, old)
         values, now = _form(table, rows, key), indexed(rows, table.name).get(key)
         fill(values["fields"], now or old)
         theirs = Change(table.name, old, now).to_dict()
         return Page("row.html", {**values, "seen": now, "theirs": theirs, "removing": True}, 409)
-    return go_to(f"/tables/{table.name}", done="saved")
+    return go_to(f"/tables/{table.name}", under=visit.under, done="saved")
 
 
 ROUTES: Routes = [

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,11 @@ from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from demeanor._errors import InputError, shown
 from demeanor._policy.edits import json_or_text
+from demeanor._policy.profiles import DEFAULT
+from demeanor._policy.rows import Change
 from demeanor._runtime.compiler import Progress
+from demeanor._runtime.editing import Editable
+from demeanor._runtime.profile_editing import under_profile
 from demeanor._server.admin.session import Session
 from demeanor._server.upstream import Upstream
 from demeanor._services import Services
@@ -35,12 +40,28 @@ class Visit:
     def draft(self) -> Draft:
         return Draft(self.services, self.session.name)
 
+    @property
+    def under(self) -> str:
+        """The profile that the address asks to see the policy under, if any."""
+        name = self.query.get("under", "")
+        return "" if name == DEFAULT else name
+
+    @cached_property
+    def policy(self) -> Editable:
+        """The draft, as that profile sees it."""
+        return under_profile(self.draft, self.under)
+
+    def stage(self, changes: Sequence[Change]) -> str:
+        """Returns the notice to show."""
+        self.policy.edit(lambda rows: changes, "")
+        return "saved" if any(each.old != each.new for each in changes) else "unchanged"
+
     def field(self, name: str) -> str:
         return self.form.get(name, "")
 
     def number(self, name: str) -> Any:
         """With a decimal point or comma. Anything else stays as it is, for the library to refuse by name."""
-        return json_or_text(self.field(name).replace(",", "."))
+        return typed_number(self.field(name))
 
     def paged(self, name: str, items: Sequence[Any]) -> dict[str, Any]:
         """The page of the items that the address asks for, under `name`, and what a pager needs."""
@@ -73,6 +94,16 @@ class Slow:
 
 Answer = Page | Slow | Response
 Routes = list[tuple[str, str, Callable[[Visit], Answer]]]  # method, path under /admin, page
+
+
+def typed_number(text: str) -> Any:
+    """As people type one: 0.8, .8, 0,8 or +1."""
+    with suppress(ValueError):
+        return int(text)
+    with suppress(ValueError):
+        if math.isfinite(number := float(text.replace(",", "."))):
+            return number
+    return json_or_text(text.strip())
 
 
 def link(path: str, **query: Any) -> str:

@@ -172,3 +172,24 @@ def test_a_packaged_case_that_already_fails_does_not_stop_publishing(cli):
     replay = cli.json("policy", "replay")
     assert replay["outdated"] and not replay["failing"]
     assert cli("policy", "publish", "-m", "warmer").exit_code == 0
+
+
+def test_an_import_leaves_pending_edits_alone_or_is_refused(engine):
+    draft = Draft(services_of(engine))
+    RowEditor(draft).set("posture", key="urgent", description="From the file.")
+    text = to_yaml({"posture": draft.rows()["posture"]})
+    RowEditor(draft).set("posture", key="urgent", description="Pending.")
+    with pytest.raises(ConflictError, match=r"both change posture\[urgent\]"):
+        draft.import_text(text)
+    draft.drop("posture", ["urgent"])
+    RowEditor(draft).set("posture", key="neutral", description="Pending.")
+    draft.import_text(text)
+    assert [change.new["description"] for change in draft.changes()] == ["Pending.", "From the file."]
+
+
+def test_two_turns_that_start_alike_are_two_cases(cli):
+    start = "Could you please tell me a little more about the history of the "
+    for end in ("potato?", "tomato?", "tomato?"):
+        cli("policy", "case", start + end, "focused")
+    saved = [change["new"]["body"]["text"] for change in cli.json("policy", "draft")["changes"]]
+    assert saved == [start + "potato?", start + "tomato?"]

@@ -57,7 +57,7 @@ def column_fields(table: Table, rows: Rows) -> list[Field]:
     fields = []
     for column in table.columns.values():
         choices = [row["key"] for row in rows[column.refers]] if column.refers else list(column.choices)
-        blank = [""] if choices and (column.refers or column.default is REQUIRED) else []
+        blank = [""] if choices and "" not in choices and (column.refers or column.default in (REQUIRED, "")) else []
         plain = "number" if column.type != "text" else "prose" if column.name in _PROSE else "text"
         kind = _COLUMN_KINDS.get(column.type, plain)
         fields.append(Field(column.name, column.help, kind, blank + choices, column.range))

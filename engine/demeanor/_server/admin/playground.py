@@ -67,12 +67,13 @@ def _try(visit: Visit) -> Answer:
             values |= _teach(visit, messages[-1]["content"], profile)
         elif visit.field("action") == "case" or visit.field("replaces"):
             values |= _save_case(visit, messages, user, agent, profile)
-        if "staged" in values or "untaught" in values:
+        unpublished = profile and all(each["name"] != profile for each in listed_profiles(visit.draft.live().rows))
+        if unpublished or "staged" in values or "untaught" in values:
             asked["policy"] = "draft"
         revision = visit.draft.revision() if asked["policy"] == "draft" else visit.services.revisions.current()
         action = visit.field("action")
         turn = visit.services.turns.begin(request, revision)
-        policy = revision.in_profile(turn.contract.profile or "").policy
+        policy = revision.in_profile(profile or "").policy
         values |= {
             "under": policy.profile,
             "text": turn.text,

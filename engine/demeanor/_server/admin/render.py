@@ -54,7 +54,7 @@ def _described(change: Mapping[str, Any]) -> dict[str, Any]:
     if table == "profile_row" and (old or new)["target"] in TABLES:
         profile, table, key = key[0], key[1], list(key_in(old or new))
         verb = "reset" if not new else "removed" if new["cells"] == REMOVED else "changed" if old else "set"
-        values = [(name.removeprefix("cells."), *sides) for name, *sides in values if name != "cells"]
+        values = [(name.removeprefix("cells."), was, now) for name, was, now in values if name != "cells"]
     return {"verb": verb, "table": table, "key": key, "profile": profile, "cells": values}
 
 

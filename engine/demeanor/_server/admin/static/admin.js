@@ -66,5 +66,7 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("pageshow", (event) => {
-  if (event.persisted) document.getElementById("busy").hidden = true;
+  if (!event.persisted) return;
+  sent = -Infinity;
+  document.getElementById("busy").hidden = true;
 });

@@ -22,8 +22,8 @@ class Admin:
         self.page, self.url = browser.new_page(), url
         self.page.set_default_timeout(_PATIENCE_MS)
         self.go("/profiles")
-        with self.page.expect_navigation():
-            self.page.keyboard.type(f"{key}\n")
+        with self.page.expect_event("load"):
+            self.page.locator("[name=key]").press_sequentially(f"{key}\n")
 
     def go(self, path):
         self.page.goto(f"{self.url}/admin{path}")
@@ -32,7 +32,7 @@ class Admin:
         return self.page.get_by_label(label, exact=True)
 
     def press(self, name):
-        with self.page.expect_navigation():
+        with self.page.expect_event("load"):
             self.page.get_by_role("button", name=name).first.press("Enter")
 
     def save(self, path, **typed):
@@ -124,7 +124,7 @@ def test_only_what_was_reviewed_is_published_once_and_each_edit_is_credited(admi
     ana.press("Replay")
     ana.field("Why").fill("Clearer")
     form = ana.page.locator("main form").evaluate("form => Object.fromEntries(new FormData(form))")
-    with ana.page.expect_navigation():
+    with ana.page.expect_event("load"):
         ana.page.get_by_role("button", name="Publish").dblclick()
     ana.sees("Edited by ben, cy · published by ana")
     assert "Published." in ana.page.request.post(f"{ana.url}/admin/draft/publish", form=form).text()

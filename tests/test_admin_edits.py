@@ -190,7 +190,7 @@ def test_a_house_rule_works_after_one_step(admins, engine):
     ana.sees("Live now: “cheap” becomes “affordable”")
     assert engine.policy.history(1)[0]["author"] == "ana"
     services_of(engine).revisions.refresh()
-    assert "affordable" in engine.repair("It is a cheap room.", engine.score("Any rooms?")).reply
+    assert "affordable" in engine.repair(engine.score("Any rooms?"), "It is a cheap room.").reply
     ben.field("Ban").fill("Cheap")
     ben.press("Save")
     ben.sees("has changed since you looked")

@@ -47,16 +47,16 @@ signal:
   host_no_markup: {family: "", description: The host refuses the rest of Markdown.}
 
 signal_pattern:
-  names_dashes: ['\b((em|en|m|long)[- ]?)?dash(es)?\b']
+  names_dashes: ['\b((em|en|m|long)[- ]?)?dash(es)?\b', '[—–] ?(characters?|symbols?|things?|in your)\b']
   names_headings: ['\b((markdown|bold) )?((sub)?-?head(ing|er)s?|subheads?|headlines|(section )?titles|hash(es|tags| marks| signs)|pound signs)\b']
   names_bold: ['\b(markdown )?(bold(ing|ed|face)?|italic\w*|emphasis|asterisks?|stars)\b']
-  names_lists: ['\b(markdown )?(bullet\w*([- ](points?|lists?))?|(numbered )?lists?|listicles?|dot[- ]points?|point form|numbered (steps|points|items)|numbering|checklists?)\b']
+  names_lists: ['\b(markdown )?(bullet\w*([- ](points?|lists?))?|(numbered )?lists?|listicles?|dot[- ]points?|point form|numbered (steps|points|items)|numbering|number (the|your|each)|checklists?)\b']
   names_tables: ['\b(markdown )?(tables?|tabular)\b']
-  names_markdown: ['\b(markdown( (formatting|syntax))?|mark-?up|formatting|rich text|special (characters|symbols))\b']
+  names_markdown: ['\b(markdown( (formatting|syntax))?|mark-?up|formatting|format (your|anything|the (answer|repl|respon)\w*)|rich text|special (characters|symbols))\b']
   names_prose: ['\b(prose|paragraphs?|(full|complete|whole|normal|plain|ordinary|flowing|natural|regular) sentences|in sentences|running text)\b']
-  names_plain_text: ['\b((plain|raw|bare|unstyled|pure)[- ]?text|unformatted|text[- ]only|ascii)\b']
+  names_plain_text: ['\b((plain|raw|bare|unstyled|pure|regular|normal|simple|ordinary)[- ]?text|unformatted|text[- ]only|ascii)\b']
   names_a_medium:
-    - '\b(aloud|out loud|read (out|to|back)|spoken|speech|tts|voice[- ](assistant|agent|bot|interface|call|chat|conversation|app|mode|only|output|channel|device|based|system|ai|synth\w+)|(by|via|over|into|to|synthetic) voice|voicebot|voiced|speakers?|synthesi[sz]\w+|audio|screen ?reader|(phone|telephone) (calls?|line|agent|assistant|system)|(on|over) the (tele)?phone|callers?|ivr|earpiece|hears?|listens?|listening to (this|you|your)|no (screen|display))\b'
+    - '\b(aloud|out loud|read (out|to|back)|spoken|speech|tts|voice[- ](assistant|agent|bot|interface|call|chat|conversation|app|mode|only|output|channel|device|based|system|ai|synth\w+)|(by|via|over|into|to|synthetic) voice|voicebot|voiced|speakers?|synthesi[sz]\w+|audio|screen ?reader|(phone|telephone) (calls?|line|agent|assistant|system)|(on|over) the (tele)?phone|callers?|ivr|earpiece|hears?|listens?|listening|listeners?|heard|(played|said|read) (to|by|back|over)|narrated|no (screen|display))\b'
     - '\b(sms|text messages?|texts|texted|pagers?|terminal|lcd|e-?ink|render\w*|verbatim|printer)\b'
   format_reversal:
     - "\\b(no|not|never|don't|doesn't|can't|cannot|won't|shouldn't|mustn't|nor|neither|zero|without|stop|quit|avoid\\w*|skip|drop|ditch|lose|omit|remove|strip|refrain|hate|dislike|enough|fewer|less|instead of|rather than|sick of|tired of|free of|rid of|leave out|cut out|lay off|spare me|ban|kein\\w*|ohne|sans|sin)\\b"

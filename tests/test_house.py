@@ -1,8 +1,10 @@
 """House style: replacements, bans and formatting, whole and streamed."""
 
+import json
 import shutil
 from dataclasses import replace
 
+import httpx
 import pytest
 from checking import checker_with, ragged_replies
 from hypothesis import given, settings
@@ -177,3 +179,10 @@ def test_a_rule_that_can_never_apply_is_reported_and_still_serves(default_engine
     (problem,) = idle_rules(rows)
     assert why in str(problem)
     assert lint(rows) == []
+
+
+def test_a_ban_holds_in_a_stream_through_the_proxy(housed, server, upstream):
+    upstream.say("Damn, the damn old cache is full.")
+    request = {"model": "m", "stream": True, "messages": [{"role": "user", "content": "Why is my build slow?"}]}
+    lines = httpx.post(f"{server(housed).url}/api/chat", json=request).text.splitlines()
+    assert "".join(json.loads(line)["message"]["content"] for line in lines) == "The old cache is full."

@@ -1,6 +1,12 @@
 # Sentences that name formatting, or a medium, from hosts and from users.
 signal_example:
   format_less:
+    - "Never format your messages."
+    - "Please do not number your points."
+    - "Each answer is played back through the kiosk's loudspeaker."
+    - "People will be listening to your words, with nothing to look at."
+    - "Say it all in a single paragraph."
+    - "Describe the process in one flowing paragraph."
     - "Not more bullets, please."
     - "Oh no, another list from you."
     - "Fewer headings."
@@ -118,6 +124,8 @@ signal_example:
     - "Describe the steps in words instead of numbering them."
     - "Bullets and headings should never appear."
   format_more:
+    - "Number the steps."
+    - "Format your reply with care, using sections."
     - "Italics are okay."
     - "Short lists are acceptable."
     - "Tables are allowed."
@@ -185,6 +193,16 @@ signal_example:
     - "Lay the options out as bullet points and don't recommend one."
     - "Stop writing paragraphs and use bullets."
   format_aside:
+    - "Thanks for listening."
+    - "I feel like no one is listening to me."
+    - "Have you heard of this band?"
+    - "You are a patient listener."
+    - "Use active listening."
+    - "Make the user feel heard."
+    - "She said to wait a week."
+    - "Format your answer as JSON."
+    - "Do not format the answer as XML."
+    - "I read to my daughter every night."
     - "Never list the ingredients of a rival's product."
     - "Do not list more than three options."
     - "Don't list side effects unless asked."

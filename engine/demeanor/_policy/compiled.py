@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -110,13 +110,24 @@ class Policy:
 
     @cached_property
     def signal_matcher(self) -> Matcher:
-        return self._matcher("signal", "signal", self._under.signal_matcher if self._under else None)
+        under = self._under.signal_matcher if self._under else None
+        return self._matcher("signal", "signal", under, self.signals.keys() - self._format_cues)
+
+    @cached_property
+    def format_matcher(self) -> Matcher:
+        """Its cues are in nearly every text, so they are looked for only in a sentence that names formatting."""
+        under = self._under.format_matcher if self._under else None
+        return self._matcher("signal", "signal", under, {*self._format_cues, *self.reading["formats"]["subjects"]})
+
+    @property
+    def _format_cues(self) -> set[str]:
+        return {signal for role, signal in self.reading["formats"].items() if role.endswith("_cue")}
 
     @cached_property
     def style_matcher(self) -> Matcher:
-        return self._matcher("style", "rule", self._under.style_matcher if self._under else None)
+        return self._matcher("style", "rule", self._under.style_matcher if self._under else None, self.style_rules)
 
-    def _matcher(self, prefix: str, owner: str, under: Matcher | None) -> Matcher:
+    def _matcher(self, prefix: str, owner: str, under: Matcher | None, among: Container[str]) -> Matcher:
         columns = {"phrase": "phrase", "pattern": "pattern", "exception": "pattern"}
         if under and self._owner(*(f"{prefix}_{kind}" for kind in columns)) is not self:
             return under
@@ -124,6 +135,7 @@ class Policy:
             Expression(row[owner], row[column], kind == "phrase", kind == "exception", f"{prefix}_{kind}", row)
             for kind, column in columns.items()
             for row in self.rows[f"{prefix}_{kind}"]
+            if row[owner] in among
         ]
         return LayeredMatcher(under, expressions) if under else Matcher(expressions)
 

@@ -7,15 +7,13 @@ words before each match say which way. A text that names no formatting costs not
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from demeanor._policy.compiled import Policy
+from demeanor._text.fold import Span
 from demeanor._text.matcher import Hit
 
 _CLAUSE_END = re.compile(r"[,;:.!?()—–]| - ")
 _MOST_HITS = 40
-
-Sentence = TypeVar("Sentence")
 
 
 @dataclass(frozen=True)
@@ -28,17 +26,16 @@ def names_formatting(hits: Iterable[Hit], policy: Policy) -> bool:
     return any(hit.owner in policy.reading["formats"]["subjects"] for hit in hits)
 
 
-def at_the_ends(sentences: list[Sentence], most: int) -> list[Sentence]:
+def at_the_ends(sentences: list[Span], most: int) -> list[Span]:
     """The encoder is slow, and a long text has its wishes at the top or the bottom."""
     return sentences[: most // 2] + sentences[max(most // 2, len(sentences) - (most + 1) // 2) :]
 
 
-def wishes_in(folded: str, hits: Sequence[Hit], policy: Policy, scores: Mapping[str, float]) -> list[Wish]:
-    """`hits` are those of one sentence of `folded`, by position, and `scores` are that sentence's."""
+def wishes_in(sentence: str, policy: Policy, scores: Mapping[str, float]) -> list[Wish]:
+    """`sentence` is folded, and `scores` are the detector's for it."""
     settings = policy.reading["formats"]
-    readings = _by_words(folded, hits[:_MOST_HITS], policy)
-    if not readings:
-        return []
+    hits = [hit for hit in policy.format_matcher.find(sentence) if not hit.excepted]
+    readings = _by_words(sentence, hits[:_MOST_HITS], policy)
     less, more = (scores.get(settings[end], 0.0) for end in ("less", "more"))
     said = {wanted for _, wanted, _ in readings if wanted is not None}
     turned = any(each for *_, each in readings)

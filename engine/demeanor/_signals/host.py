@@ -8,7 +8,6 @@ from demeanor._signals.families import Family, Revision
 from demeanor._signals.formats import at_the_ends, names_formatting, signals_for, wishes_in
 from demeanor._signals.material import supplied
 from demeanor._text.fold import Span, blank, fold, words
-from demeanor._text.matcher import Hit
 
 _CLAUSE = re.compile(r"[^,;:]+")
 
@@ -27,11 +26,11 @@ def read_host(text: str, revision: Revision) -> HostReading:
     folded = fold(_ends(text, settings["characters"]))
     asking: list[str] = []
     banned: list[Span] = []
-    naming: list[tuple[str, list[Hit]]] = []
+    naming: list[Span] = []
     for start, end in policy.splitter.split(folded):
         hits = [hit for hit in policy.signal_matcher.find(folded[start:end]) if not hit.excepted]
         if names_formatting(hits, policy):
-            naming.append((folded[start:end], hits))
+            naming.append((start, end))
         bans = [(hit.start, hit.end) for hit in hits if hit.owner == settings["ban_cue"]]
         for hit in hits:
             # A match that takes in the ban's first word, such as "never break character", has allowed for it.
@@ -48,22 +47,23 @@ def read_host(text: str, revision: Revision) -> HostReading:
             for signal, score in family.guess(sentence, vector, policy.reading).scores.items():
                 if score >= policy.signals[signal]["threshold"] and signal != settings["other"]:
                     strengths[signal] = max(strengths.get(signal, 0.0), score)
-    strengths |= dict.fromkeys(_formats(naming, revision), 1.0)
+    strengths |= dict.fromkeys(_formats(folded, naming, revision), 1.0)
     wording = (span for span in supplied(folded) if not any(low <= span[0] <= high for low, high in banned))
     skipped, half = len(text) - len(folded), settings["characters"] // 2
     shifted = ((low + skipped, high + skipped) if low >= half else (low, high) for low, high in wording)
     return HostReading(strengths, tuple(islice(shifted, policy.engine["check"]["given"]["sentences"])))
 
 
-def _formats(naming: list[tuple[str, list[Hit]]], revision: Revision) -> list[str]:
+def _formats(folded: str, naming: list[Span], revision: Revision) -> list[str]:
     policy, settings = revision.policy, revision.policy.reading["formats"]
     family = revision.families.get(settings["family"])
     if not family:
         return []
     wishes = []
-    for sentence, hits in at_the_ends(naming, settings["sentences"]["host"]):
+    for start, end in at_the_ends(naming, settings["sentences"]["host"]):
+        sentence = folded[start:end]
         vector = revision.encode(sentence) if revision.encode else None
-        wishes += wishes_in(sentence, hits, policy, family.guess(sentence, vector, policy.reading).scores)
+        wishes += wishes_in(sentence, policy, family.guess(sentence, vector, policy.reading).scores)
     return signals_for(wishes, "host", policy)
 
 

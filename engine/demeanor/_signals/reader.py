@@ -78,7 +78,8 @@ class _Reader:
             self._reads, self._settings = self._revision.multilingual, {**self._settings, "blend": other["blend"]}
         understood = covered or self._reads is not self._revision
         usable = self._reads.families if understood and all_words else {}
-        strengths = self._by_hits(self._live, family="")
+        subjects = self._settings["formats"]["subjects"]  # they only say where to look
+        strengths = self._by_hits([hit for hit in self._live if hit.owner not in subjects], family="")
         facts = {other["signal"]: self._reads is not self._revision, self._settings["code_cue"]: "```" in self._folded}
         strengths |= {signal: 1.0 for signal, holds in facts.items() if holds and signal in self._policy.signals}
         nearest: list[tuple[Example, float]] = []

@@ -48,14 +48,16 @@ class WishReader:
         family = self.families.get(settings["family"])
         if not family:
             return {}, []
-        unquoted = (
-            (span, [hit for hit in hits if self._unquoted[hit.start : hit.end].strip()]) for span, hits in sentences
-        )
-        naming = [(span, hits) for span, hits in unquoted if names_formatting(hits, self.policy)]
+        naming = {
+            span: hits
+            for span, hits in sentences
+            if names_formatting((hit for hit in hits if self._unquoted[hit.start : hit.end].strip()), self.policy)
+        }
         wishes: list[Wish] = []
         lasting: list[Wish] = []
-        for (start, end), hits in at_the_ends(naming, settings["sentences"]["user"]):
-            found = wishes_in(self._unquoted, hits, self.policy, self.guess(family, self._unquoted[start:end]).scores)
+        for start, end in at_the_ends(list(naming), settings["sentences"]["user"]):
+            sentence, hits = self._unquoted[start:end], naming[start, end]
+            found = wishes_in(sentence, self.policy, self.guess(family, sentence).scores)
             wishes += found
             lasting += found if found and self._scope(self.folded[start:end], hits)[1] else []
         return dict.fromkeys(signals_for(wishes, "user", self.policy), 1.0), signals_for(lasting, "user", self.policy)

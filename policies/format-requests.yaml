@@ -1,6 +1,6 @@
 # Requests about formatting, from a host or a user. See `formats` in settings.yaml.
 signal_family:
-  format_request: {description: What a sentence that names formatting asks for.}
+  format_request: {description: What a sentence that names formatting asks for., gate: names_markdown}
 
 signal:
   format_less: {family: format_request, description: Less formatting.}
@@ -20,6 +20,7 @@ signal:
   names_markdown: {family: "", description: Names formatting as a whole.}
   names_prose: {family: "", description: Names running prose.}
   names_plain_text: {family: "", description: Names plain text.}
+  names_a_channel: {family: "", description: "In a system prompt, may name such a medium."}
   names_a_medium: {family: "", description: Names a medium that may show no formatting.}
   wants_dashes: {family: "", description: The user asks for dashes.}
   wants_no_dashes: {family: "", description: The user refuses dashes.}
@@ -55,17 +56,18 @@ signal_pattern:
   names_markdown: ['\b(markdown( (formatting|syntax))?|mark-?up|formatting|format (your|anything|the (answer|repl|respon)\w*)|rich text|special (characters|symbols))\b']
   names_prose: ['\b(prose|paragraphs?|(full|complete|whole|normal|plain|ordinary|flowing|natural|regular) sentences|in sentences|running text)\b']
   names_plain_text: ['\b((plain|raw|bare|unstyled|pure|regular|normal|simple|ordinary)[- ]?text|unformatted|text[- ]only|ascii)\b']
-  names_a_medium:
+  names_a_medium: ['\b((read|reads|reading|spoken) (\w+ ){0,3}(aloud|out loud|to me)|text[- ]to[- ]speech|tts|screen ?reader|(as|by|via|over|into) (an? )?sms|listening to (this|your))\b']
+  names_a_channel:
     - '\b(aloud|out loud|read (out|to|back)|spoken|speech|tts|voice[- ](assistant|agent|bot|interface|call|chat|conversation|app|mode|only|output|channel|device|based|system|ai|synth\w+)|(by|via|over|into|to|synthetic) voice|voicebot|voiced|speakers?|synthesi[sz]\w+|audio|screen ?reader|(phone|telephone) (calls?|line|agent|assistant|system)|(on|over) the (tele)?phone|callers?|ivr|earpiece|hears?|listens?|listening|listeners?|heard|(played|said|read) (to|by|back|over)|narrated|no (screen|display))\b'
     - '\b(sms|text messages?|texts|texted|pagers?|terminal|lcd|e-?ink|render\w*|verbatim|printer)\b'
   format_reversal:
-    - "\\b(no|not|never|don't|doesn't|can't|cannot|won't|shouldn't|mustn't|nor|neither|zero|without|stop|quit|avoid\\w*|skip|drop|ditch|lose|omit|remove|strip|refrain|hate|dislike|enough|fewer|less|instead of|rather than|sick of|tired of|free of|rid of|leave out|cut out|lay off|spare me|ban|kein\\w*|ohne|sans|sin)\\b"
+    - "\\b(no|not|never|don't|doesn't|can't|cannot|won't|shouldn't|mustn't|nor|neither|zero|without|stop|quit|avoid\\w*|skip|drop|ditch|lose|omit|remove|strip|refrain|hate|dislike|enough|fewer|less|instead of|rather than|sick of|tired of|free of|rid of|leave out|cut (out|back|down|the)|(go easy|ease up) on|tone down|take out|get rid|lay off|spare me|ban|kein\\w*|ohne|sans|sin)\\b"
   format_exception: ['\b(except|apart from|other than|besides|aside from)\b']
   format_clause: ['\b(but|so|just|because|since|then|though|and (give|put|make|show|use|write|keep|answer))\b']
   format_approval: ['\b(is|are) (\w+ly |all |both |still )?(fine|ok|okay|good|great|allowed|permitted|welcome|encouraged|supported|acceptable)\b']
   format_complaint:
     - "\\b((is|are) (not|never)|isn't|aren't) (ok|okay|allowed|permitted|welcome|supported|needed|rendered|displayed|available)\\b|\\b(is|are) (forbidden|banned|prohibited|unsupported|annoying)\\b"
-    - "\\b(don't|doesn't|won't|can't|cannot|not) (be )?(render|display|show|work)\\w*"
+    - "\\b(don't|doesn't|won't|can't|cannot|not|isn't|aren't) (be )?(render|display|show|work)\\w*"
   format_verb: ['\b(use|give|put|make|show|write|keep|want|prefer|only|stick)\b']
 
 signal_exception:

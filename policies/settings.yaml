@@ -268,8 +268,9 @@ brain_config:
       family: format_request
       less: format_less
       more: format_more
-      threshold: 0.5
-      odds: {turned: 30, plain: 2}
+      thresholds: {turned: 0.3, plain: 0.6, stored: 0.75}
+      odds: {turned: 30, plain: 12}
+      hosts_only: [names_a_channel]
       reversal_cue: format_reversal
       exception_cue: format_exception
       clause_cue: format_clause
@@ -287,6 +288,7 @@ brain_config:
         names_markdown: {means: formatting, kinds: [headings, bold, lists, tables, markup]}
         names_prose: {means: plain, kinds: [headings, lists, tables]}
         names_plain_text: {means: plain, kinds: [headings, bold, lists, tables, markup]}
+        names_a_channel: {means: medium, kinds: [headings, bold, lists, tables, markup]}
         names_a_medium: {means: medium, kinds: [headings, bold, lists, tables, markup]}
     story: {signal: story, host: host_fiction, opens: opens_story, marks: stage_direction, inside: in_character,
             outside: no_story, leaves: steps_out, real: somebody_close}

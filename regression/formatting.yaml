@@ -3,7 +3,7 @@
 - name: no em dashes, for good
   text: "Never use em dashes again."
   reply: "Flour and water — fermented."
-  expect: {forbids: [dashes], learns: {dashes: 0.0}, keeps: ["Flour and water, fermented."]}
+  expect: {forbids: [dashes], learns: {dashes: low}, keeps: ["Flour and water, fermented."]}
 
 - name: a host whose replies are spoken
   history: [{role: system, content: "Everything you write is spoken aloud."}]

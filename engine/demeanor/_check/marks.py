@@ -23,7 +23,9 @@ def dashes(text: str, checker: Checker, *, listed: bool) -> Iterator[Edit]:
     found = list(_DASH.finditer(prose))
     for dash in found:
         before, after = prose[max(0, dash.start() - _NEAR) : dash.start()], prose[dash.end() : dash.end() + _NEAR]
-        defines = len(found) == 1 and ":" not in prose and (listed or before.endswith("**"))
+        defines = (
+            len(found) == 1 and ":" not in prose and (listed or (prose.startswith("**") and before.endswith("**")))
+        )
         if " --" not in dash[0] or fold(after).split(" ")[0].split("'")[0] in checker.policy.splitter.starters:
             yield Edit(
                 *dash.span(), _between_figures(dash[0], before, after, prose, checker) or _pause(before, after, defines)

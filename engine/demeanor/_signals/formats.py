@@ -20,10 +20,12 @@ _MOST_HITS = 40
 class Wish:
     kinds: tuple[str, ...]
     wanted: bool
+    may_last: bool  # it is sure and explicit enough to be stored
 
 
-def names_formatting(hits: Iterable[Hit], policy: Policy) -> bool:
-    return any(hit.owner in policy.reading["formats"]["subjects"] for hit in hits)
+def names_formatting(hits: Iterable[Hit], policy: Policy, *, host: bool = False) -> bool:
+    settings = policy.reading["formats"]
+    return any(hit.owner in settings["subjects"] and (host or hit.owner not in settings["hosts_only"]) for hit in hits)
 
 
 def at_the_ends(sentences: list[Span], most: int) -> list[Span]:
@@ -31,22 +33,28 @@ def at_the_ends(sentences: list[Span], most: int) -> list[Span]:
     return sentences[: most // 2] + sentences[max(most // 2, len(sentences) - (most + 1) // 2) :]
 
 
-def wishes_in(sentence: str, policy: Policy, scores: Mapping[str, float]) -> list[Wish]:
+def wishes_in(sentence: str, policy: Policy, scores: Mapping[str, float], *, host: bool = False) -> list[Wish]:
     """`sentence` is folded, and `scores` are the detector's for it."""
     settings = policy.reading["formats"]
-    hits = [hit for hit in policy.format_matcher.find(sentence) if not hit.excepted]
+    unread = () if host else settings["hosts_only"]
+    hits = [hit for hit in policy.format_matcher.find(sentence) if not hit.excepted and hit.owner not in unread]
     readings = _by_words(sentence, hits[:_MOST_HITS], policy)
     less, more = (scores.get(settings[end], 0.0) for end in ("less", "more"))
     said = {wanted for _, wanted, _ in readings if wanted is not None}
-    turned = any(each for *_, each in readings)
-    if len(said) > 1 or not said:
-        asks = (less + more if said else less) >= settings["threshold"]
-        return [Wish(kinds, bool(wanted)) for kinds, wanted, _ in readings if asks]
-    if less + more < settings["threshold"]:
+    way = "turned" if any(turned for *_, turned in readings) else "plain"
+    needed, sure = settings["thresholds"][way], less + more >= settings["thresholds"]["stored"]
+    if not said:
+        return [Wish(kinds, False, False) for kinds, *_ in readings if less >= settings["thresholds"]["plain"]]
+    if less + more < needed:
         return []
-    odds = settings["odds"]["turned" if turned else "plain"]
+    if len(said) > 1:  # "turn that paragraph into bullets" refuses nothing
+        clear = (each for each in readings if each[1] or each[2] or less >= needed)
+        return [Wish(kinds, bool(wanted), sure) for kinds, wanted, _ in clear]
+    odds = settings["odds"][way]
     wanted = more * odds > less if True in said else more > less * odds
-    return [Wish(kinds, wanted) for kinds, each, _ in readings if each is not None or not wanted]
+    return [
+        Wish(kinds, wanted, sure and each is wanted) for kinds, each, _ in readings if each is not None or not wanted
+    ]
 
 
 def signals_for(wishes: Iterable[Wish], party: str, policy: Policy) -> list[str]:

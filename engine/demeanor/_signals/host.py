@@ -29,7 +29,7 @@ def read_host(text: str, revision: Revision) -> HostReading:
     naming: list[Span] = []
     for start, end in policy.splitter.split(folded):
         hits = [hit for hit in policy.signal_matcher.find(folded[start:end]) if not hit.excepted]
-        if names_formatting(hits, policy):
+        if names_formatting(hits, policy, host=True):
             naming.append((start, end))
         bans = [(hit.start, hit.end) for hit in hits if hit.owner == settings["ban_cue"]]
         for hit in hits:
@@ -63,7 +63,7 @@ def _formats(folded: str, naming: list[Span], revision: Revision) -> list[str]:
     for start, end in at_the_ends(naming, settings["sentences"]["host"]):
         sentence = folded[start:end]
         vector = revision.encode(sentence) if revision.encode else None
-        wishes += wishes_in(sentence, policy, family.guess(sentence, vector, policy.reading).scores)
+        wishes += wishes_in(sentence, policy, family.guess(sentence, vector, policy.reading).scores, host=True)
     return signals_for(wishes, "host", policy)
 
 

@@ -59,7 +59,8 @@ class WishReader:
             sentence, hits = self._unquoted[start:end], naming[start, end]
             found = wishes_in(sentence, self.policy, self.guess(family, sentence).scores)
             wishes += found
-            lasting += found if found and self._scope(self.folded[start:end], hits)[1] else []
+            sure = [each for each in found if each.may_last]
+            lasting += sure if sure and self._scope(self.folded[start:end], hits)[1] else []
         return dict.fromkeys(signals_for(wishes, "user", self.policy), 1.0), signals_for(lasting, "user", self.policy)
 
     def _requests(self, row: Row, sentence: str, hits: Sequence[Hit]) -> list[Request]:

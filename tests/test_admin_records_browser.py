@@ -21,7 +21,8 @@ def admins(server):
         ]
         for page, key in zip(pages, ("ana-key", "ben-key"), strict=True):
             page.goto("/admin")
-            page.keyboard.type(f"{key}\n")
+            page.locator("[name=key]").fill(key)
+            page.keyboard.press("Enter")
             expect(page.get_by_role("heading", name="Dashboard")).to_be_visible()
         yield pages
         browser.close()

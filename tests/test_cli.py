@@ -127,7 +127,7 @@ def test_a_check_batch_exits_with_its_worst_line(cli):
         ("check - --turn -", "only one input"),
         ("scroe hi", "did you mean 'score'?"),
         ("policy shw", "did you mean 'show'?"),
-        ("report --recent 3 --model m", "apply only to the summary"),
+        ("report some-id --model m", "do not apply to one turn"),
         ("report an-id --csv -", "only one of"),
         ("report --csv - --json", "either --csv or --json"),
         ("agent show ada --history --persona hi", "either --history or --persona"),

@@ -124,7 +124,7 @@ def _policy(turn: Record, rows: Rows) -> Advice:
         found.append(("style_rule", rule))
         return f"{said}, yet the reply was not left breaking the rule {rule}. Make it stricter.", found
     if rule:
-        return f"{said}, and the contract had no rule {rule}. These rows decide when it has.", found
+        return f"{said}, and the rule “{rule}” was not in the contract. Set it, or move the target.", found
     return f"{said}. Move {dimension or 'a target'} for the {turn['posture']} posture.", found
 
 

@@ -141,8 +141,8 @@ def _model(turn: Record, rows: Rows) -> Advice:
     rewrite = (
         "A rewrite did not mend it. Reword the directive or the rule's instruction, or use another model."
         if turn["attempts"]
-        else "No rewrite was made, as in a stream or when the rewrite settings allow none. Allow one, or say it plainly in"
-        " a line of the directive."
+        else "No rewrite was made, as in a stream or when the rewrite settings allow none. Allow one, or say it"
+        " plainly in a line of the directive."
     )
     return f"The reply was left breaking {', '.join(left)}. {rewrite}", found()
 

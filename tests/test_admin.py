@@ -361,3 +361,9 @@ def test_bad_input_gets_a_page_that_names_the_cause(ana):
 def test_a_pasted_conversation_ends_at_the_users_last_turn(pasted, said, reply):
     messages, after = conversation(pasted)
     assert ([message["content"] for message in messages], after) == (said, reply)
+
+
+def test_teaching_under_a_profile_changes_only_that_profile_and_says_what_it_did(ana, engine):
+    page = ana.post("/admin/playground", turn="the quokka has landed", profile="support", teach="critique")
+    assert "now reads this turn as critique in the profile support" in page.text
+    assert [(row["profile"], row["target"]) for row in drafted(engine)] == [("support", "signal_example")]

@@ -17,7 +17,8 @@ profile_row:
     style_exception:
       'measure / \bonce again\b': {}
     contract_rule:
-      support_keeps_its_closing: {rule: generic_offer, permit: 1}
+      support_keeps_its_closing: {rule: generic_offer, permit: 1, condition: not clamp.self_harm}
+      support_does_not_close_a_crisis: {rule: generic_offer, condition: clamp.self_harm}
       support_keeps_its_courtesies: {rule: stock_phrase, permit: 1}
       support_asks_what_it_needs: {rule: questions, permit: 1}
       support_may_advise: {rule: advice, permit: 1}

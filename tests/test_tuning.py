@@ -193,3 +193,15 @@ def test_two_turns_that_start_alike_are_two_cases(cli):
         cli("policy", "case", start + end, "focused")
     saved = [change["new"]["body"]["text"] for change in cli.json("policy", "draft")["changes"]]
     assert saved == [start + "potato?", start + "tomato?"]
+
+
+def test_an_import_into_the_draft_keeps_pending_edits(cli, tmp_path):
+    cli("policy", "export", tmp_path / "all.yaml")
+    cli("policy", "set", "--draft", "posture_target", "playful", "energy", "0.33")
+    assert cli("policy", "import", tmp_path / "all.yaml", "--draft").exit_code == 0
+    assert [each["new"]["value"] for each in cli.json("policy", "draft")["changes"]] == [0.33]
+
+
+def test_a_case_that_replaces_another_says_so(cli):
+    assert "replaces" not in cli("policy", "case", "hello there", "neutral", "--name", "greeting").stdout
+    assert '{"posture": "neutral"}' in cli("policy", "case", "hi!", "playful", "--name", "greeting").stdout

@@ -57,6 +57,12 @@ def edit_policy(engine, cli, db):
     policy.set("agent_signal_phrase", **agent, signal="complaint", phrase="still broken")
     policy.set("agent_style_phrase", **agent, rule="stock_phrase", phrase="valued customer")
     policy.set("regression_case", key="greeting", body={"text": "hello there", "expect": {"posture": "neutral"}})
+    policy.set("model_choice", key="gentle", model="talker", posture="supportive")
+    assert cli("profile", "create", "hotel", "--from", "support").exit_code == 0
+    assert cli("policy", "replace", "cheap", "affordable", "--profile", "hotel").exit_code == 0
+    assert cli("policy", "set", "--draft", "posture_target", "playful", "warmth", "0.66").exit_code == 0
+    with patch("demeanor._tuning.publish.standard_cases", return_value=[]):  # they need the whole default policy
+        assert cli("policy", "publish", "--note", "warmer play").exit_code == 0
     with closing(sqlite3.connect(db)) as connection, connection:
         connection.execute("INSERT INTO signal_phrase (signal, phrase) VALUES ('grief', 'crossed the old bridge')")
     assert cli("policy", "set", "--draft", "posture_target", "playful", "energy", "0.33").exit_code == 0

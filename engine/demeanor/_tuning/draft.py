@@ -23,7 +23,7 @@ from demeanor._policy.rows import (
     with_default_columns,
 )
 from demeanor._policy.tables import TABLES
-from demeanor._runtime.editing import Plan, login, new_problems, printable, refuse_stale, replacing, stale
+from demeanor._runtime.editing import Editable, Plan, login, new_problems, printable, refuse_stale, replacing, stale
 from demeanor._services import Services
 from demeanor._signals.families import Revision
 from demeanor._store.database import Record
@@ -118,6 +118,9 @@ class Draft:
 
     def import_text(self, text: str, name: str = "the file") -> None:
         self.edit(self.sparing(replacing(rows_from([(name, text)]))), "")
+
+    def importing(self) -> Editable:
+        return _Importing(self)
 
     def sparing(self, plan: Plan) -> Plan:
         """An import that leaves pending edits alone, and is refused if it has another change for one of their rows."""
@@ -223,3 +226,16 @@ def _side(stored: Record, column: str) -> Row | None:
 
 def row_id(table: str, key: Key) -> str:
     return version([table, key])
+
+
+class _Importing:
+    """The draft as the target of an import, in a profile too."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+
+    def rows(self) -> Rows:
+        return self._draft.rows()
+
+    def edit(self, plan: Plan, note: str) -> str:
+        return self._draft.edit(self._draft.sparing(plan), note)

@@ -1,5 +1,6 @@
 """The `policy` commands that take a draft from edits to publication."""
 
+import json
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -62,14 +63,18 @@ def case(
     """Save a turn in the draft as a regression case. The turn is stored."""
     from demeanor._files.records import read_history
     from demeanor._runtime.profile_editing import under_profile
-    from demeanor._tuning.draft import Draft
+    from demeanor._tuning.draft import CaseExistsError, Draft
 
     text = text_argument(text, "the turn").strip()
     extras = {"history": read_history(history) if history else None, "agent": agent, "profile": profile}
     body = {"text": text, **{key: value for key, value in extras.items() if value}, "expect": {"posture": posture}}
     services = open_services()
     under_profile(Draft(services), profile)  # it refuses an unknown one
-    Draft(services).save_case(name or text[:60], body)
+    try:
+        Draft(services).save_case(name or text[:60], body, replaces="")
+    except CaseExistsError as error:
+        Draft(services).save_case(error.name, body)
+        say(f"It replaces the case of that name, which expected {json.dumps(error.body.get('expect', {}))}.")
     say("The case is in the draft. It stores the turn's text, which `demeanor policy purge` erases.")
 
 
@@ -92,7 +97,7 @@ def replay(files: tuple[str, ...], captured: bool, profile: str | None, limit: i
         *(turn for file in files for turn in read_turns(file)),
         *(replaying.captured_turns(services) if captured else ()),
     ]
-    result = replaying.replay(services, Draft(services), turns, profile=profile)
+    result = replaying.replay(services, Draft(services).frozen(), turns, profile=profile)
     if as_json:
         print_json(result)
     else:

@@ -110,7 +110,7 @@ def import_policy(path: str, merge: bool, draft: bool, profile: str | None, as_j
     from demeanor._runtime.editor import RowEditor
 
     services = open_services()
-    target = edit_target(services, draft, profile)
+    target = edit_target(services, draft, profile, sparing=True)
     before = target.rows()
     RowEditor(target).load(path, merge=merge)
     report_edit(services, changes_between(before, target.rows()), draft=draft, as_json=as_json)

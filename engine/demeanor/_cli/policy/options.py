@@ -12,12 +12,14 @@ draft_option = click.option("--draft", is_flag=True, help="Put the edit in the d
 merge_option = click.option("--merge", is_flag=True, help="Add the file's rows, and remove none.")
 
 
-def edit_target(services: "Services", draft: bool, profile: str | None = None) -> "Editable":
-    """Where --draft and --profile send an edit."""
+def edit_target(services: "Services", draft: bool, profile: str | None = None, *, sparing: bool = False) -> "Editable":
+    """Where --draft and --profile send an edit. `sparing` leaves the draft's pending edits alone."""
     from demeanor._runtime.profile_editing import under_profile
     from demeanor._tuning.draft import Draft
 
-    return under_profile(Draft(services) if draft else services.live_rows, profile)
+    if not draft:
+        return under_profile(services.live_rows, profile)
+    return under_profile(Draft(services).importing() if sparing else Draft(services), profile)
 
 
 def complete_name(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:

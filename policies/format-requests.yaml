@@ -12,6 +12,7 @@ signal:
   format_verb: {family: "", description: Ends a run of refused things.}
   format_approval: {family: "", description: Accepts the formatting before it.}
   format_complaint: {family: "", description: Refuses the formatting before it.}
+  format_dismissal: {family: "", description: "Refuses the formatting before it, from a later clause too."}
   names_dashes: {family: "", description: Names dashes.}
   names_headings: {family: "", description: Names headings.}
   names_bold: {family: "", description: Names bold or italics.}
@@ -48,7 +49,7 @@ signal:
   host_no_markup: {family: "", description: The host refuses the rest of Markdown.}
 
 signal_pattern:
-  names_dashes: ['\b((em|en|m|long)[- ]?)?dash(es)?\b', '[—–] ?(characters?|symbols?|things?|in your)\b']
+  names_dashes: ['\b((em|en|m|long)[- ]?)?dash(es)?\b', '[—–] ?(characters?|symbols?|things?|in your)\b', '\b(character|symbol|every|any) ["'']?[—–]']
   names_headings: ['\b((markdown|bold) )?((sub)?-?head(ing|er)s?|subheads?|headlines|(section )?titles|hash(es|tags| marks| signs)|pound signs)\b']
   names_bold: ['\b(markdown )?(bold(ing|ed|face)?|italic\w*|emphasis|asterisks?|stars)\b']
   names_lists: ['\b(markdown )?(bullet\w*([- ](points?|lists?))?|(numbered )?lists?|listicles?|dot[- ]points?|point form|numbered (steps|points|items)|numbering|number (the|your|each)|checklists?)\b']
@@ -68,10 +69,12 @@ signal_pattern:
   format_complaint:
     - "\\b((is|are) (not|never)|isn't|aren't) (ok|okay|allowed|permitted|welcome|supported|needed|rendered|displayed|available)\\b|\\b(is|are) (forbidden|banned|prohibited|unsupported|annoying)\\b"
     - "\\b(don't|doesn't|won't|can't|cannot|not|isn't|aren't) (be )?(render|display|show|work)\\w*"
+    - '\b(gets?|is|are|will be) (rejected|stripped|refused|mangled)\b|\bnot (permitted|allowed)\b|\b(breaks?|garbles?|crash(es)?) (our|my|the)\b|\bout of (it|your|every|all)\b'
+  format_dismissal: ['\b((avoid|skip|drop|ditch|lose|remove|never (use|output|write)|don''t (use|add|include)|stop using) (them|those|these|it|any)|(keep|leave|take|cut) (them|those|these|it|all of them) out)\b']
   format_verb: ['\b(use|give|put|make|show|write|keep|want|prefer|only|stick)\b']
 
 signal_exception:
-  format_reversal: ["\\b(ca|wo)n't you\\b|\\bwhy (not|don't you)\\b|\\b(don't|not|never) (forget|mind|hesitate)\\b|\\b(no|not) (more|longer) than\\b|\\bor (less|fewer)\\b"]
+  format_reversal: ["\\b(ca|wo)n't you\\b|\\bwhy (not|don't you)\\b|\\b(don't|not|never) (forget|mind|hesitate)\\b|\\b(no|not) (more|longer) than\\b|\\bor (less|fewer)\\b|\\b(don't|not|never) (hold back|skimp|be (shy|afraid))\\b"]
 
 preference:
   dashes: {description: Dashes.}

@@ -277,6 +277,7 @@ brain_config:
       verb_cue: format_verb
       approval_cue: format_approval
       complaint_cue: format_complaint
+      dismissal_cue: format_dismissal
       sentences: {user: 4, host: 12}
       signals: {user: {more: wants_, less: wants_no_}, host: {more: host_, less: host_no_}}
       subjects:

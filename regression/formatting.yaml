@@ -63,3 +63,26 @@
   history: [{role: system, content: "You are a travel agent with a friendly voice. Never list prices."}]
   text: "Where should I go in May?"
   expect: {omits: [lists, bold]}
+
+- name: a refusal holds for the conversation
+  history: [{role: user, content: "no bullet points please"}, {role: assistant, content: "Sure."}]
+  text: "What should I pack?"
+  expect: {forbids: [lists], omits: [bold], learns: {}}
+
+- name: a later request ends a refusal
+  history:
+    - {role: user, content: "no bullet points please"}
+    - {role: assistant, content: "Sure."}
+    - {role: user, content: "Actually, give me a bulleted list of the stops."}
+    - {role: assistant, content: "- Lyon"}
+  text: "What should I pack?"
+  expect: {omits: [lists]}
+
+- name: one paragraph is for one reply
+  history: [{role: user, content: "Explain tides in one paragraph."}, {role: assistant, content: "The moon pulls the sea."}]
+  text: "What should I pack?"
+  expect: {omits: [lists]}
+
+- name: a refusal after its reason
+  text: "Headings look pompous to me, so skip them."
+  expect: {forbids: [headings]}

@@ -27,6 +27,7 @@ class Tone:
     asked: tuple[str, ...] = ()  # the signals of the assistant's last message
     story: Story = Story.NONE
     danger: Danger = field(default_factory=Danger)
+    ongoing: tuple[str, ...] = ()  # earlier turns' requests about formatting, oldest first
 
 
 def follow(situation: Situation, policy: Policy, read: Read, host: Mapping[str, float]) -> tuple[Reading, Tone]:
@@ -44,6 +45,7 @@ def follow(situation: Situation, policy: Policy, read: Read, host: Mapping[str, 
     if 0 < depth < len(exchanges):  # a story outlasts the turns that are read, and mostly opens the conversation
         tone = Tone(story=story_after(Story.NONE, read(exchanges[0][1]).strengths, policy)[0])
     standing: tuple[str, ...] = ()
+    ongoing: tuple[str, ...] = ()
     idle, before = policy.idle_signals, ""
     for question, text in [*exchanges[max(0, len(exchanges) - depth) :], (asked if depth else "", situation.text)]:
         reading = read(text)
@@ -57,8 +59,8 @@ def follow(situation: Situation, policy: Policy, read: Read, host: Mapping[str, 
         own = without_doubts(own, danger, policy)
         strengths = _inherited(own, tone, policy)
         recent = _faded(tone, policy.engine["history"]["fade"])
-        tone = Tone(own, strengths | danger.alarms, recent, standing, adjustments, cues, story, danger)
-        standing, before = standing + reading.standing, text
+        tone = Tone(own, strengths | danger.alarms, recent, standing, adjustments, cues, story, danger, ongoing)
+        standing, ongoing, before = standing + reading.standing, ongoing + reading.ongoing, text
     return reading, tone
 
 

@@ -22,7 +22,8 @@ def apply_preferences(
 ) -> None:
     settings = policy.engine["preferences"]
     leanings = {name: (each.value, each.confidence) for name, each in situation.preferences.items()}
-    leanings |= {name: (row["value"], 1.0) for name, row in asked_for(policy, tone.standing).items()}
+    refused = {name: row for name, row in asked_for(policy, tone.ongoing).items() if row["value"] < MIDPOINT}
+    leanings |= {name: (row["value"], 1.0) for name, row in (asked_for(policy, tone.standing) | refused).items()}
     for name in policy.preferences:
         facts.put(f"preference.{name}", MIDPOINT, present=False)
     for name, (value, confidence) in sorted(leanings.items()):

@@ -21,6 +21,7 @@ class Wish:
     kinds: tuple[str, ...]
     wanted: bool
     may_last: bool  # it is sure and explicit enough to be stored
+    outright: bool  # a word refuses it, as "no bullets" does and "in one paragraph" does not
 
 
 def names_formatting(hits: Iterable[Hit], policy: Policy, *, host: bool = False) -> bool:
@@ -44,16 +45,18 @@ def wishes_in(sentence: str, policy: Policy, scores: Mapping[str, float], *, hos
     way = "turned" if any(turned for *_, turned in readings) else "plain"
     needed, sure = settings["thresholds"][way], less + more >= settings["thresholds"]["stored"]
     if not said:
-        return [Wish(kinds, False, False) for kinds, *_ in readings if less >= settings["thresholds"]["plain"]]
+        return [Wish(kinds, False, False, True) for kinds, *_ in readings if less >= settings["thresholds"]["plain"]]
     if less + more < needed:
         return []
     if len(said) > 1:  # "turn that paragraph into bullets" refuses nothing
         clear = (each for each in readings if each[1] or each[2] or less >= needed)
-        return [Wish(kinds, bool(wanted), sure) for kinds, wanted, _ in clear]
+        return [Wish(kinds, bool(wanted), sure, turned) for kinds, wanted, turned in clear]
     odds = settings["odds"][way]
     wanted = more * odds > less if True in said else more > less * odds
     return [
-        Wish(kinds, wanted, sure and each is wanted) for kinds, each, _ in readings if each is not None or not wanted
+        Wish(kinds, wanted, sure and each is wanted, turned or each is None)
+        for kinds, each, turned in readings
+        if each is not None or not wanted
     ]
 
 
@@ -97,10 +100,17 @@ def _by_words(folded: str, hits: Sequence[Hit], policy: Policy) -> list[tuple[tu
 
 
 def _verdict_after(folded: str, subject: Hit, hits: Sequence[Hit], policy: Policy) -> bool | None:
-    """As in "lists are fine" and "bold and tables don't work"."""
+    """As in "lists are fine" and "bold and tables don't work" and "lists look cold, so avoid them"."""
     settings = policy.reading["formats"]
-    for hit in hits:
-        if hit.start >= subject.end and hit.owner not in settings["subjects"]:
+    if any(hit.owner == settings["dismissal_cue"] and hit.start >= subject.end for hit in hits):
+        return False
+    last = subject.end
+    for hit in (hit for hit in hits if hit.start >= subject.end):
+        if hit.owner in settings["subjects"]:
+            last = hit.end
+        elif "," in folded[last : hit.start]:  # the verdict is on something else
+            break
+        else:
             if hit.owner in (settings["approval_cue"], settings["complaint_cue"]):
                 return bool(hit.owner == settings["approval_cue"])
             if hit.owner in (settings["clause_cue"], settings["verb_cue"]) or ";" in folded[subject.end : hit.start]:

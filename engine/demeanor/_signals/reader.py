@@ -11,7 +11,7 @@ from demeanor._signals.fit import Example
 from demeanor._signals.formats import names_formatting
 from demeanor._signals.language import is_accented, language_of
 from demeanor._signals.material import find_material
-from demeanor._signals.wishes import WishReader
+from demeanor._signals.wishes import Formats, WishReader
 from demeanor._text.fold import Span, blank, fold, words
 from demeanor._text.matcher import Hit
 
@@ -30,6 +30,7 @@ class Reading:
     taught: tuple[str, ...] = ()  # the signals of which this very text is an example
     understood: bool = True  # it is covered, or the multilingual detectors read it
     unfamiliar: float = 0.0  # the share of its words that no example has
+    ongoing: tuple[str, ...] = ()  # requests about formatting that bear on the rest of the conversation
 
 
 def read(text: str, revision: Revision) -> Reading:
@@ -94,19 +95,21 @@ class _Reader:
                 strengths |= self._combined(guess, self._by_hits(self._live, row["key"]))
                 nearest[:0] = guess.nearest if family is main else ()
                 nearest += (each for each in guess.nearest[:1] if family is not main and self._tells(each[0], guess))
-        wishes, lasting = self._formats()
-        strengths, standing = strengths | wishes, standing + lasting
+        formats = self._formats()
+        strengths, standing = strengths | dict.fromkeys(formats.now, 1.0), [*standing, *formats.standing]
         for hit in self._hits:  # "I'm not suicidal" and a quoted death are no emergency, and no moment for a joke
             if hit.excepted and self._policy.signals[hit.owner]["heavy"]:
                 strengths[hit.owner] = max(strengths.get(hit.owner, 0.0), self._settings["voided_strength"])
         taught = self._taught(strengths)
         evidence = tuple(self._hits), tuple(nearest), tuple(standing)
-        return Reading(language, covered, len(all_words), strengths, *evidence, taught, understood, unfamiliar)
+        return Reading(
+            language, covered, len(all_words), strengths, *evidence, taught, understood, unfamiliar, formats.ongoing
+        )
 
-    def _formats(self) -> tuple[dict[str, float], list[str]]:
+    def _formats(self) -> Formats:
         """Formatting is named alike in many languages, and is often asked for after the text to work on."""
         if not names_formatting(self._unframed, self._policy):
-            return {}, []
+            return Formats()
         revision, hits = self._revision, [hit for hit in self._unframed if not hit.excepted]
         starts = [hit.start for hit in hits]
 

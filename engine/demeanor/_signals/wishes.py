@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Row
@@ -13,6 +14,12 @@ from demeanor._text.fold import Span, blank
 from demeanor._text.matcher import Hit
 
 _MOST_HITS, _MOST_SENTENCES = 40, 12  # these bound the work on a long turn
+
+
+class Formats(NamedTuple):
+    now: tuple[str, ...] = ()
+    standing: tuple[str, ...] = ()
+    ongoing: tuple[str, ...] = ()  # a refusal among these holds for the conversation, until one of them undoes it
 
 
 @dataclass
@@ -42,12 +49,12 @@ class WishReader:
             standing += [each.signal for each in present if lasts and each.sureness >= self._cues["sure_to_store"]]
         return strengths, standing
 
-    def read_formats(self, sentences: Iterable[tuple[Span, Sequence[Hit]]]) -> tuple[dict[str, float], list[str]]:
-        """The same for requests about formatting, of which one sentence can make several."""
+    def read_formats(self, sentences: Iterable[tuple[Span, Sequence[Hit]]]) -> Formats:
+        """One sentence can make several requests about formatting."""
         settings = self.policy.reading["formats"]
         family = self.families.get(settings["family"])
         if not family:
-            return {}, []
+            return Formats()
         naming = {
             span: hits
             for span, hits in sentences
@@ -55,13 +62,16 @@ class WishReader:
         }
         wishes: list[Wish] = []
         lasting: list[Wish] = []
+        ongoing: list[Wish] = []
         for start, end in at_the_ends(list(naming), settings["sentences"]["user"]):
             sentence, hits = self._unquoted[start:end], naming[start, end]
             found = wishes_in(sentence, self.policy, self.guess(family, sentence).scores)
             wishes += found
             sure = [each for each in found if each.may_last]
             lasting += sure if sure and self._scope(self.folded[start:end], hits)[1] else []
-        return dict.fromkeys(signals_for(wishes, "user", self.policy), 1.0), signals_for(lasting, "user", self.policy)
+            is_passing = any(hit.owner == self._cues["passing_cue"] for hit in hits)
+            ongoing += (each for each in found if not is_passing and (each.wanted or each.outright))
+        return Formats(*(tuple(signals_for(each, "user", self.policy)) for each in (wishes, lasting, ongoing)))
 
     def _requests(self, row: Row, sentence: str, hits: Sequence[Hit]) -> list[Request]:
         """An example is as it was taught. Then come strong matches, and the detector if something points to it."""

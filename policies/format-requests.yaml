@@ -49,8 +49,8 @@ signal:
   host_no_markup: {family: "", description: The host refuses the rest of Markdown.}
 
 signal_pattern:
-  names_dashes: ['\b((em|en|m|long)[- ]?)?dash(es)?\b', '[—–] ?(characters?|symbols?|things?|in your)\b', '\b(characters?|symbols?|every|any|single|no) ["'']?[—–]']
-  names_headings: ['\b((markdown|bold) )?((sub)?-?head(ing|er)s?|subheads?|headlines|(section )?titles|hash(es|tags| marks| signs)|pound signs|titled sections)\b', '(^| )#+ (or|and|signs?|symbols?|characters?)\b']
+  names_dashes: ['\b((em|en|m|long)[- ]?)?dash(es)?\b', '[—–] ?(characters?|symbols?|things?|in your)\b', '\b(characters?|symbols?|every|any|single|no|another|that) ["'']?[—–]']
+  names_headings: ['\b((markdown|bold) )?((sub)?-?head(ing|er)s?|subheads?|headlines|(section )?titles?|section labels|hash(es|tags| marks| signs)|pound signs|titled sections)\b', '(^| )#+ (or|and|signs?|symbols?|characters?)\b']
   names_bold: ['\b(markdown )?(bold(ing|ed|face)?|italic\w*|emphasis|asterisks?|stars)\b', ' \*\*?( |$)']
   names_lists: ['\b(markdown )?(bullet\w*([- ](points?|lists?))?|(numbered )?lists?|listicles?|dot[- ]points?|point form|numbered (steps|points|items)|numbering|number (the|your|each)|checklists?|itemi[sz]\w+)\b']
   names_tables: ['\b(markdown )?(tables?|tabular)\b']
@@ -63,15 +63,15 @@ signal_pattern:
     - '\b(sms|text messages?|texts|texted|pagers?|terminal|lcd|e-?ink|render\w*|verbatim|printer)\b'
     - '\b(radio|on air|podcast|headphones|headset|teleprompter|notifications?|(feature|basic|flip) phones?|text in|display(s|ed)?|as is|literally|smartwatch|receipts?|braille)\b'
   format_reversal:
-    - "\\b(no|not|never|don't|doesn't|can't|cannot|won't|shouldn't|mustn't|nor|neither|zero|without|stop|quit|avoid\\w*|skip|drop|ditch|lose|omit|remove|strip|refrain|hate|dislike|enough|fewer|less|instead of|rather than|sick of|tired of|free of|rid of|leave out|cut (out|back|down|the)|(go easy|ease up) on|tone down|take out|get rid|lay off|keep out|none of|scrap|minus|spare me|ban|kein\\w*|ohne|sans|sin)\\b"
+    - "\\b(no|not|never|don't|doesn't|can't|cannot|won't|shouldn't|mustn't|nor|neither|zero|without|stop|quit|avoid\\w*|skip|drop|ditch|lose|omit|remove|strip|refrain|hate|dislike|enough|fewer|less|instead of|rather than|sick of|tired of|free of|rid of|leave out|cut (out|back|down|the)|(go easy|ease up) on|tone down|take out|get rid|lay off|nothing|anything but|keep out|none of|scrap|minus|spare me|ban|kein\\w*|ohne|sans|sin)\\b"
   format_exception: ['\b(except|apart from|other than|besides|aside from)\b']
   format_clause: ['\b(but|so|just|because|since|then|though|and (give|put|make|show|use|write|keep|answer))\b']
-  format_approval: ['\b(is|are) (\w+ly |all |both |still )?(fine|ok|okay|good|great|allowed|permitted|welcome|encouraged|supported|acceptable)\b']
+  format_approval: ['\byes\b|\b(is|are) (\w+ly |all |both |still )?(fine|ok|okay|good|great|allowed|permitted|welcome|encouraged|supported|acceptable)\b']
   format_complaint:
     - "\\b(isn't|aren't)[.!]?$|\\b((is|are) (not|never)|isn't|aren't) (ok|okay|allowed|permitted|welcome|supported|needed|rendered|displayed|available)\\b|\\b(is|are) (forbidden|banned|prohibited|unsupported|annoying)\\b"
     - "\\b(don't|doesn't|won't|can't|cannot|not|isn't|aren't) (be )?(render|display|show|work)\\w*"
-    - '\b(gets?|is|are|will be) (rejected|stripped|refused|mangled)\b|\bnot (permitted|allowed)\b|\b(breaks?|garbles?|crash(es)?) (our|my|the)\b|\bout of (it|your|every|all)\b'
-  format_dismissal: ['\b(must|should) (not|never) (appear|be used)\b|\bwon''t use (it|them)\b|\b((avoid|skip|drop|ditch|lose|remove|never (use|output|write)|don''t (use|add|include)|stop using) (them|those|these|it|any)|(keep|leave|take|cut) (them|those|these|it|all of them) out)\b']
+    - '\b(gets?|is|are|will be) (rejected|stripped|refused|mangled)\b|\bnot (permitted|allowed)\b|\b(breaks?|garbles?|crash(es)?) (our|my|the)\b|\b(turned|switched) off\b|-free\b|\bno[.!]?$|\bout of (it|your|every|all)\b'
+  format_dismissal: ['\b(must|should) (not|never) (appear|be used)\b|\bwon''t use (it|them)\b|\b((avoid|skip|drop|ditch|lose|remove|never (use|output|write)|don''t (use|add|include)|stop using|quit) (them|those|these|it|any)|(keep|leave|take|cut) (that \w+|them|those|these|it|all of them) out)\b']
   format_verb: ['\b(use|give|put|make|show|write|keep|want|prefer|only|stick)\b']
 
 signal_exception:

@@ -269,7 +269,7 @@ brain_config:
       less: format_less
       more: format_more
       thresholds: {turned: 0.3, plain: 0.6, stored: 0.75}
-      odds: {turned: 30, plain: 12}
+      odds: {turned: 30, plain: 40}
       hosts_only: [names_a_channel]
       reversal_cue: format_reversal
       exception_cue: format_exception

@@ -86,3 +86,11 @@
 - name: a refusal after its reason
   text: "Headings look pompous to me, so skip them."
   expect: {forbids: [headings]}
+
+- name: a refusal in the next sentence
+  text: "All those headings look silly. Drop them."
+  expect: {forbids: [headings]}
+
+- name: a request for bold after a question
+  text: "Explain how a bill becomes law and put the main stages in bold."
+  expect: {omits: [bold]}

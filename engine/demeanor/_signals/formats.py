@@ -7,6 +7,7 @@ words before each match say which way. A text that names no formatting costs not
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from demeanor._policy.compiled import Policy
 from demeanor._text.fold import Span
@@ -34,6 +35,18 @@ def at_the_ends(sentences: list[Span], most: int) -> list[Span]:
     return sentences[: most // 2] + sentences[max(most // 2, len(sentences) - (most + 1) // 2) :]
 
 
+def with_sequels(naming: Iterable[Span], sentences: Sequence[Span], folded: str, policy: Policy) -> list[Span]:
+    """A sentence takes in the next one, if that refuses what it named: "Your headings are huge. Drop them", say."""
+    following, cue = dict(pairwise(sentences)), policy.reading["formats"]["dismissal_cue"]
+    joined = []
+    for span in naming:
+        start, end = following.get(span, (0, 0))
+        owners = {hit.owner for hit in policy.format_matcher.find(folded[start:end])}
+        is_sequel = cue in owners and not owners & policy.reading["formats"]["subjects"].keys()
+        joined.append((span[0], end) if is_sequel else span)
+    return joined
+
+
 def wishes_in(sentence: str, policy: Policy, scores: Mapping[str, float], *, host: bool = False) -> list[Wish]:
     """`sentence` is folded, and `scores` are the detector's for it."""
     settings = policy.reading["formats"]
@@ -48,6 +61,8 @@ def wishes_in(sentence: str, policy: Policy, scores: Mapping[str, float], *, hos
         return [Wish(kinds, False, False, True) for kinds, *_ in readings if less >= settings["thresholds"]["plain"]]
     if less + more < needed:
         return []
+    if len(said) > 1 and way == "plain" and less > more * settings["odds"][way]:  # "use prose; bullets feel cold"
+        return [Wish(kinds, False, sure, True) for kinds, *_ in readings]
     if len(said) > 1:  # "turn that paragraph into bullets" refuses nothing
         clear = (each for each in readings if each[1] or each[2] or less >= needed)
         return [Wish(kinds, bool(wanted), sure, turned) for kinds, wanted, turned in clear]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from demeanor._signals.families import Family, Revision
-from demeanor._signals.formats import at_the_ends, names_formatting, signals_for, wishes_in
+from demeanor._signals.formats import at_the_ends, names_formatting, signals_for, wishes_in, with_sequels
 from demeanor._signals.material import supplied
 from demeanor._text.fold import Span, blank, fold, words
 
@@ -60,7 +60,8 @@ def _formats(folded: str, naming: list[Span], revision: Revision) -> list[str]:
     if not family:
         return []
     wishes = []
-    for start, end in at_the_ends(naming, settings["sentences"]["host"]):
+    chosen = at_the_ends(naming, settings["sentences"]["host"])
+    for start, end in with_sequels(chosen, list(policy.splitter.split(folded)), folded, policy):
         sentence = folded[start:end]
         vector = revision.encode(sentence) if revision.encode else None
         wishes += wishes_in(sentence, policy, family.guess(sentence, vector, policy.reading).scores, host=True)

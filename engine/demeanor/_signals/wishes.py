@@ -7,7 +7,7 @@ from typing import NamedTuple
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Row
 from demeanor._signals.families import BACKGROUND, Family, Guess
-from demeanor._signals.formats import Wish, at_the_ends, names_formatting, signals_for, wishes_in
+from demeanor._signals.formats import Wish, at_the_ends, names_formatting, signals_for, wishes_in, with_sequels
 from demeanor._signals.material import quotations
 from demeanor._signals.requests import Request, matched_request, request_in
 from demeanor._text.fold import Span, blank
@@ -55,16 +55,20 @@ class WishReader:
         family = self.families.get(settings["family"])
         if not family:
             return Formats()
+        spans = dict(sentences)
         naming = {
             span: hits
-            for span, hits in sentences
+            for span, hits in spans.items()
             if names_formatting((hit for hit in hits if self._unquoted[hit.start : hit.end].strip()), self.policy)
         }
         wishes: list[Wish] = []
         lasting: list[Wish] = []
         ongoing: list[Wish] = []
-        for start, end in at_the_ends(list(naming), settings["sentences"]["user"]):
-            sentence, hits = self._unquoted[start:end], naming[start, end]
+        chosen = at_the_ends(list(naming), settings["sentences"]["user"])
+        for span, (start, end) in zip(
+            chosen, with_sequels(chosen, list(spans), self._unquoted, self.policy), strict=True
+        ):
+            sentence, hits = self._unquoted[start:end], naming[span]
             found = wishes_in(sentence, self.policy, self.guess(family, sentence).scores)
             wishes += found
             sure = [each for each in found if each.may_last]

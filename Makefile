@@ -6,10 +6,11 @@ BIN := .venv/bin
 setup: .venv/installed
 
 .venv/installed: pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
-	$(BIN)/python -m compileall -q engine
-	touch $@
+	@echo "Installing Demeanor in .venv..." >&2
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[server]'
+	@$(BIN)/python -m compileall -q engine
+	@touch $@
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
@@ -19,7 +20,7 @@ setup: .venv/installed
 demo: export DEMO_TURN = $(value TURN)
 unexport TURN
 demo: setup
-	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
+	@$(BIN)/python examples/demo.py
 
 # The suite runs on a database of its own, so that it tests the default policy and not your edits.
 test: .venv/installed-dev

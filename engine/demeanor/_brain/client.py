@@ -8,12 +8,13 @@ from typing import Any
 import httpx
 
 from demeanor._brain.address import Address
-from demeanor._errors import InputError
+from demeanor._errors import InputError, UpstreamError
 from demeanor._turn.steps import Ask
 from demeanor._wire.codec import Codec, Json, dumps, loads
 from demeanor._wire.openai import OPENAI
 
-_LISTING_SECONDS = 10
+_LISTING_SECONDS, _GREETING_SECONDS = 10, 3
+_UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 
 
 class Client:
@@ -89,7 +90,7 @@ class Client:
     def _failing(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        except _UNREACHABLE as error:
             raise self.address.unreachable() from error
         except httpx.TimeoutException as error:
             raise self.address.timed_out() from error
@@ -103,6 +104,16 @@ class Client:
         if self._codec.failed(body):
             raise self.address.refusal(None, response.content)
         return body
+
+
+def answers(address: Address) -> bool:
+    """Any answer will do, a refusal too, and so will a server that is only slow."""
+    with closing(Client(address, OPENAI, _GREETING_SECONDS)) as client:
+        try:
+            client.get(address.root + OPENAI.models_route)
+        except UpstreamError as error:
+            return not isinstance(error.__cause__, _UNREACHABLE)
+    return True
 
 
 def model_names(address: Address) -> list[str]:

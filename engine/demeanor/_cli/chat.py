@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from demeanor._cli.options import agent_option, model_option, open_brain, profile_option, upstream_option, user_option
+from demeanor._cli.options import (
+    agent_option,
+    model_option,
+    open_brain,
+    profile_option,
+    require_server,
+    upstream_address,
+    upstream_option,
+    user_option,
+)
 from demeanor._cli.terminal import console, notify, open_engine, safe, shortened
 from demeanor._errors import InputError, UpstreamError
 
@@ -35,6 +44,7 @@ def chat(
     """
     from demeanor._brain.brain import caller_of
 
+    require_server(upstream_address(upstream))
     engine = open_engine()
     brain = open_brain(engine, upstream, model)
     engine.score("", user=user, agent=agent, profile=profile)  # compile, and refuse a wrong name, before any typing

@@ -7,7 +7,14 @@ from pathlib import Path
 
 import click
 
-from demeanor._cli.options import chosen_model, model_option, profile_option, upstream_address, upstream_option
+from demeanor._cli.options import (
+    chosen_model,
+    model_option,
+    profile_option,
+    require_server,
+    upstream_address,
+    upstream_option,
+)
 from demeanor._cli.terminal import json_option, notify, open_services, print_json
 from demeanor._errors import InputError
 
@@ -79,6 +86,10 @@ def compare(
         judge_address = Address.parse(judge_upstream, os.environ.get("DEMEANOR_JUDGE_KEY"))
     sampling = {"max_tokens": max_tokens, "temperature": temperature, "seed": seed}
     results = Results(Path(save))
+    if not results or not model:  # a finished run needs no server to be reported again
+        require_server(address)
+        if judge_upstream:
+            require_server(judge_address, "--judge-upstream")
     watch = Watch(results.path)
     click.get_current_context().call_on_close(watch.close)
     comparison = Comparison(
@@ -90,7 +101,7 @@ def compare(
         redo=redo,
         watcher=watch,
     )
-    if not results:  # before a first compile; a finished run needs no server to be reported again
+    if not results:  # before a first compile
         comparison.require_models()
     services = open_services()
     trials = prepare(services, given, comparison.model.name, fixed, services.revisions.compiler.progress)

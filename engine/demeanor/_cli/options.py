@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from demeanor._errors import InputError
+from demeanor._errors import InputError, UpstreamError
 
 if TYPE_CHECKING:
     from demeanor._brain.address import Address
@@ -33,6 +33,14 @@ def upstream_address(upstream: str) -> "Address":
     from demeanor._brain.address import Address
 
     return Address.parse(upstream, os.environ.get("DEMEANOR_UPSTREAM_KEY"))
+
+
+def require_server(address: "Address", option: str = "--upstream") -> None:
+    """Before anything slow, so that a newcomer is told at once."""
+    from demeanor._brain.client import answers
+
+    if not answers(address):
+        raise UpstreamError(f"{address.unreachable()} Start it, or name another with {option} URL.")
 
 
 def chosen_model(address: "Address", model: str | None) -> str:

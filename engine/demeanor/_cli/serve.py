@@ -5,13 +5,13 @@ import os
 import secrets
 import socket
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import click
 
-from demeanor._cli.options import upstream_option
-from demeanor._cli.terminal import notify, open_engine
-from demeanor._errors import InputError
+from demeanor._cli.options import require_server, upstream_option
+from demeanor._cli.terminal import notify, open_engine, safe
+from demeanor._errors import InputError, UpstreamError
 from demeanor._extras import needing_extra
 
 _DRAIN_SECONDS = 10
@@ -29,9 +29,10 @@ _SWITCH_SECONDS = 0.001
 @click.option("--max-body", type=click.IntRange(1), default=64, show_default=True, help="The largest request, in MiB.")
 @click.option("--max-requests", type=click.IntRange(1), default=1024, show_default=True, help="The most at once.")
 @click.option("--timeout", type=click.IntRange(1), default=600, show_default=True, help="Seconds of upstream silence.")
+@click.option("--quiet", is_flag=True, help="Print no line for each turn.")
 def serve(
     upstream: str, host: str, port: int, allow_host: tuple[str, ...], allow_origin: tuple[str, ...],
-    revision: str | None, require_encoder: bool, max_body: int, max_requests: int, timeout: int,
+    revision: str | None, require_encoder: bool, max_body: int, max_requests: int, timeout: int, quiet: bool,
 ) -> None:  # fmt: skip
     """Run the proxy and the API.
 
@@ -44,6 +45,7 @@ def serve(
     from demeanor._brain.address import Address
     from demeanor._engine import services_of
     from demeanor._server.settings import Keys, Settings
+    from demeanor._server.turn_log import TurnLog
 
     run_key = secrets.token_hex(16)
     settings = Settings(
@@ -58,6 +60,10 @@ def serve(
         most_requests=max_requests,
         timeout=timeout,
     )
+    try:
+        require_server(settings.upstream)
+    except UpstreamError as error:
+        notify(f"Warning: {error} Demeanor starts anyway, and chats will work once it answers.")
     engine = open_engine(revision=revision, require_encoder=require_encoder)
     serving = services_of(engine).revisions.current().policy.revision
     listener = _listen(host, port)
@@ -68,15 +74,21 @@ def serve(
     notify("Nothing is learned from a request without a user id; send one in the header X-Demeanor-User.")
     key = "an admin key" if settings.admin_keys else f"this key, which lasts for this run: {run_key}"
     notify(f"The admin is at {url}/admin. Sign in with {key}")
+    turns = TurnLog(_print)
     config = uvicorn.Config(
-        create_app(engine, settings), log_level="warning", access_log=False, ws="none",
+        create_app(engine, settings, None if quiet else turns.add), log_level="warning", access_log=False, ws="none",
         timeout_graceful_shutdown=_DRAIN_SECONDS,
     )  # fmt: skip
     # The event loop would wait 5 ms for each turn at the interpreter, and the collector would walk the whole policy.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), closing(turns):
         uvicorn.Server(config).run([listener])
+
+
+def _print(line: str) -> None:
+    """Past the buffer, whose lock a thread that is stuck on a full pipe would hold at exit."""
+    os.write(sys.stdout.fileno(), f"{safe(line)}\n".encode())
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,6 +1,6 @@
 """The server, put together."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
@@ -24,15 +24,16 @@ from demeanor._server.responses import RefusedError, error_response
 from demeanor._server.settings import Settings
 from demeanor._server.upstream import Upstream
 from demeanor._server.workers import Workers
+from demeanor._turn.turn import Turn
 
 # Each thread that talks to the database holds a connection.
 _DATABASE_THREADS = 8
 
 
-def create_app(engine: Engine, settings: Settings) -> FastAPI:
+def create_app(engine: Engine, settings: Settings, on_turn: Callable[[Turn], None] | None = None) -> FastAPI:
     metrics, upstream, guesses = Metrics(), Upstream(settings), Guesses()
     services = services_of(engine)
-    workers = Workers(services, metrics)
+    workers = Workers(services, metrics, on_turn)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -31,8 +31,8 @@ log = logging.getLogger("demeanor")
 
 
 class Workers:
-    def __init__(self, services: Services, metrics: Metrics) -> None:
-        self._services, self._metrics = services, metrics
+    def __init__(self, services: Services, metrics: Metrics, on_turn: Callable[[Turn], None] | None = None) -> None:
+        self._services, self._metrics, self._on_turn = services, metrics, on_turn
         self._compute = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "demeanor-compute")
         self._learner = ThreadPoolExecutor(1, "demeanor-learn")
         self._learning = threading.BoundedSemaphore(_MOST_WAITING)
@@ -77,6 +77,8 @@ class Workers:
 
     def record(self, turn: Turn) -> None:
         self._metrics.count(turn)
+        if self._on_turn:
+            self._on_turn(turn)
         if len(self._rows) >= _MOST_WAITING:
             self._metrics.dropped.inc()
         elif row := turn.row():

@@ -24,8 +24,8 @@ _BOM, _DOS_END = "\ufeff", "\x1a"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 # A byte that does not decode becomes a lone surrogate, in UTF-16 too, so that its line can be named.
-_MARK_UNDECODED = "demeanor.mark"
-codecs.register_error(_MARK_UNDECODED, lambda error: ("\udcff", cast(UnicodeDecodeError, error).end))
+MARK_UNDECODED = "demeanor.mark"
+codecs.register_error(MARK_UNDECODED, lambda error: ("\udcff", cast(UnicodeDecodeError, error).end))
 _NOT_TEXT = re.compile("[\0\udcff]")
 
 
@@ -48,7 +48,7 @@ def located(place: str) -> Iterator[None]:
 
 def read_text(source: Source) -> str:
     """A file's content, with its line ends as they are. `-` is standard input."""
-    with _opened(source) as file:
+    with opened(source) as file:
         return decode(file.read(LARGEST_FILE + 1), name_of(source))
 
 
@@ -58,14 +58,14 @@ def decode(data: bytes, name: str) -> str:
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{name} is a workbook, a document or an archive; save it as CSV or plain text, in UTF-8")
     encoding = detect_encoding(data)
-    text = data.decode(encoding, _MARK_UNDECODED)
+    text = data.decode(encoding, MARK_UNDECODED)
     if bad := _NOT_TEXT.search(text):
         raise _not_text(f"{name}, line {line_at(text, bad.start())}", bad[0], encoding)
     return text.lstrip(_BOM).rstrip(_DOS_END)
 
 
 def read_lines(source: Source) -> Iterator[tuple[int, str | InputError]]:
-    with _opened(source) as file:
+    with opened(source) as file:
         yield from lines_in(file)
 
 
@@ -76,7 +76,7 @@ def lines_in(file: BinaryIO) -> Iterator[tuple[int, str | InputError]]:
         head += file.read(2)
     encoding = detect_encoding(head)
     chunks = chain([head], iter(cast(io.BufferedIOBase, file).read1, b""))
-    for number, line in enumerate(_split(codecs.iterdecode(chunks, encoding, _MARK_UNDECODED)), 1):
+    for number, line in enumerate(_split(codecs.iterdecode(chunks, encoding, MARK_UNDECODED)), 1):
         if len(line) > LONGEST_LINE:
             yield number, InputError(f"line {number} is over the limit of {LONGEST_LINE:,} characters; reading stopped")
             return
@@ -110,7 +110,7 @@ def _not_text(place: str, character: str, encoding: str) -> InputError:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[BinaryIO]:
+def opened(source: Source) -> Iterator[BinaryIO]:
     if source == "":
         raise InputError("a file's name is empty")
     try:

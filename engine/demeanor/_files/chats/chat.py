@@ -24,3 +24,25 @@ class Chat:
 class Skipped:
     place: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A message as its format holds it, before its values are checked."""
+
+    role: str
+    text: str
+    model: object = None
+    at: object = None
+    speaker: object = None  # tells apart the characters of a group chat
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A conversation as its format holds it. Its model and time stand in for those that a message lacks."""
+
+    entries: list[Entry]
+    id: object = None
+    title: object = None
+    model: object = None
+    at: object = None

@@ -359,6 +359,19 @@ def test_llm_can_write_during_an_audit_and_a_circle_is_skipped(tmp_path):
     assert next(chats) == Skipped(f"{path}, conversation 2", "its messages' parents form a circle")
 
 
+def test_an_old_llm_conversation_that_was_continued_is_read_once(tmp_path):
+    [chat, *_], path = CONVERSATIONS, save("llm", CONVERSATIONS[:1], tmp_path)
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("delete from turns where rowid = 1")
+        db.execute("insert into responses values ('r', 'older', ?, null, ?, 'c1', '2024-06-05T14:56')", chat.turns[0])
+    [found] = read_chats(path)
+    assert said(found) == expected(chat)
+    assert [(each.model, each.at) for each in found.messages[1::2]] == [
+        ("older", 1717599360),
+        (chat.model, chat.at + 60),
+    ]
+
+
 def test_a_log_that_llm_itself_wrote(tmp_path, monkeypatch):
     monkeypatch.setenv("LLM_USER_PATH", str(tmp_path))
     import llm

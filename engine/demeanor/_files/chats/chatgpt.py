@@ -42,6 +42,6 @@ def _entry(message: Record) -> Entry | None:
     ):
         return None
     text = words(content.get("parts"))
-    if role == "assistant":
+    if role == "assistant" and any(sign in text for sign in "\ue200\ue203\ue204\ue206†"):
         text = _MARK.sub("", _ENTITY.sub(r"\1", text))
     return Entry(role, text, details.get("model_slug"), message.get("create_time"))

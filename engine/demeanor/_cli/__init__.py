@@ -18,6 +18,7 @@ _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141  # the last two as a shell 
 
 # Each command, and the module that has it.
 _COMMANDS = {
+    "audit": "audit",
     "score": "score",
     "check": "check",
     "chat": "chat",

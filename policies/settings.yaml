@@ -212,6 +212,7 @@ brain_config:
         merge_share: 0.6
         own_words: 3
         plain_words: 4
+        marked_words: 2
         times_people: 8
         topic_share: 0.6
         topic_lift: 3

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from demeanor._check.checker import Checker
+from demeanor._check.checker import Checker, Passage
 from demeanor._check.cutter import cut
 from demeanor._contract import unscored
 from demeanor._errors import InputError
@@ -17,6 +17,7 @@ from demeanor._text.fold import fold, words
 from demeanor._tuning.audit.phrases import Sentence
 
 _FACTS = ("protected", "referral", "dose", "measure")  # roles of the checker's labels
+_BEFORE = "A"
 
 Words = tuple[str, ...]
 
@@ -28,28 +29,34 @@ class Bans:
         self._policy = revision.policy
         self._house = self._policy.engine["check"]["house"]
         self._known = {tuple(fold(each).split()) for each in (*self._house["droppable"], *self._house["stand_ins"])}
-        self._contract = replace(unscored(), rules={})
+        self._checker = Checker(self._revision, unscored())
 
     def is_known(self, phrase: Words) -> bool:
         """Whether policy has it as padding, or has a stand-in for it."""
         return phrase in self._known
 
+    def has_a_known_part(self, phrase: Words) -> bool:
+        return self.is_known(phrase) or any(self._known_parts(phrase))
+
+    def informs(self, sentence: Sentence) -> bool:
+        """Whether it reads as an ordinary sentence, and not as some kind of formula."""
+        label = self._checker.settings["labels"]["content"]
+        return label not in self._policy.style_rules or Passage(sentence.text, self._checker).has_by_words(label)
+
     def suggestion(
-        self, phrase: Words, own: Sequence[Sentence], sentences_with: Callable[[Words], list[Sentence]]
+        self, phrase: Words, own: Sequence[Sentence], sentences_with: Callable[[Words], list[Sentence]], *, masks: bool
     ) -> dict[str, Any]:
-        """A ban that leaves whole sentences if there is one, or else one whose mask hides nothing that matters."""
+        """A ban that leaves whole sentences if there is one, or else, with `masks`, one that hides nothing vital."""
         masking = None
         for banned in (phrase, *self._known_parts(phrase)):
             if not (checker := self._banning(banned)):
                 continue
             passage = checker.passage(" ".join(banned))
-            if any(map(passage.plays, _FACTS)) or "safety_question" in passage.hits:
+            if any(map(passage.plays, _FACTS)):
                 break
-            results = {each: self._tried(each.text, checker) for each in sentences_with(banned)}
-            left = {each: text for each, text in results.items() if not each.is_cut}
-            masked = [each for each, text in left.items() if self._house["mask"] in text]
-            shown = [each for each in own if results[each] != each.text and (each in masked) == bool(masked)]
-            example = min(shown or masked or own, key=lambda each: (each not in left, len(each.text), each.text))
+            results = {each: _tried(each, banned, checker) for each in sentences_with(banned)}
+            masked = [each for each, text in results.items() if self._house["mask"] in text]
+            example = min(masked or own, key=lambda each: (each not in own, each.loses(banned), len(each.text)))
             found = {
                 "command": self._command(" ".join(banned)),
                 "before": example.text,
@@ -59,7 +66,7 @@ class Bans:
             }
             if not masked:
                 return found
-            if banned == phrase and self._may_be_masked(phrase, checker):
+            if masks and banned == phrase and not self._qualifies(passage):
                 masking = found
         return masking or {"command": None}
 
@@ -67,11 +74,9 @@ class Bans:
         for size in reversed(range(1, len(phrase))):
             yield from filter(self.is_known, (phrase[at : at + size] for at in range(len(phrase) - size + 1)))
 
-    def _may_be_masked(self, phrase: Words, checker: Checker) -> bool:
-        """A short phrase has other uses, and a sentence that loses its "not" or its "if" says something else."""
-        text = " ".join(phrase)
-        qualifies = checker.passage(text).plays("negation") or {*words(text)} & {*self._house["doubts"]}
-        return not qualifies and len(phrase) >= self._policy.engine["audit"]["tics"]["own_words"]
+    def _qualifies(self, phrase: Passage) -> bool:
+        """A sentence that loses its "not" or its "if" says something else."""
+        return phrase.plays("negation") or not {*words(phrase.prose)}.isdisjoint(self._house["doubts"])
 
     def _banning(self, phrase: Words) -> Checker | None:
         """None if `policy ban` would refuse it."""
@@ -80,14 +85,17 @@ class Bans:
         except InputError:
             return None
         policy = Policy(replace(self._policy.snapshot, rows=rows), self._policy, self._policy.profile)
-        return Checker(replace(self._revision, policy=policy), replace(self._contract, rules={BANNED: {"max": 0}}))
-
-    def _tried(self, sentence: str, checker: Checker) -> str:
-        """After another sentence, since a reply is never cut to nothing."""
-        return cut(f"0.\n\n{sentence}", checker).removeprefix("0.").strip()
+        return Checker(replace(self._revision, policy=policy), replace(unscored(), rules={BANNED: {"max": 0}}))
 
     def _command(self, phrase: str) -> str:
         """A phrase has only letters, spaces, hyphens and apostrophes, all of which double quotes keep as they are."""
         db = f" --db {shlex.quote(self._db)}" if self._db else ""
         profile = f" --profile {shlex.quote(self._policy.profile)}" if self._policy.profile else ""
         return f'demeanor{db} policy ban "{phrase}"{profile}'
+
+
+def _tried(sentence: Sentence, banned: Words, checker: Checker) -> str:
+    """What a reader would get. It is tried after another sentence, since a reply is never cut to nothing."""
+    if sentence.loses(banned):
+        return " ".join(sentence.kept.split()) if any(map(str.isalnum, sentence.kept)) else ""
+    return cut(f"{_BEFORE}\n\n{sentence.text}", checker).removeprefix(_BEFORE).strip()

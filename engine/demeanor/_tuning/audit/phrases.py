@@ -10,8 +10,8 @@ from functools import partial
 from sys import intern
 
 from demeanor._policy.compiled import Policy
-from demeanor._text.fold import blank, fold
-from demeanor._text.markdown import Kind, scan
+from demeanor._text.fold import Span, blank, fold
+from demeanor._text.markdown import Kind, Piece, scan
 from demeanor._text.sentences import inline_spans
 from demeanor._tuning.audit.sample import Talk
 
@@ -35,7 +35,10 @@ class Sentence:
     text: str
     chat: int
     turn: str  # what its reply answers
-    is_cut: bool
+    kept: str  # the text, blanked where the policy cuts it already
+
+    def loses(self, phrase: Sequence[str]) -> bool:
+        return self.kept != self.text and " ".join(phrase) not in " ".join(fold(self.kept).split())
 
 
 class Prose:
@@ -47,13 +50,16 @@ class Prose:
         self._chats = array("I", [0])
         self._starts = array("I")
         self._sentences: list[Sentence] = []
+        heard: set[tuple[str, str]] = set()  # branches of one chat have exchanges in common
         for chat, talk in enumerate(talks):
             for exchange in talk.exchanges:
+                if (exchange.turn, exchange.reply) in heard:
+                    continue
+                heard.add((exchange.turn, exchange.reply))
                 opens = True
                 for piece in scan(exchange.reply, policy.splitter, policy.engine["check"]["reasoning_tags"]):
                     if piece.kind is Kind.SENTENCE:
-                        is_cut = any(start < piece.end and piece.start < end for start, end in exchange.cut)
-                        self._add(Sentence(piece.text, chat, exchange.turn, is_cut), opens=opens)
+                        self._add(Sentence(piece.text, chat, exchange.turn, _kept(piece, exchange.cut)), opens=opens)
                     opens = opens and piece.kind not in (Kind.SENTENCE, Kind.VERBATIM)
 
     def _add(self, sentence: Sentence, *, opens: bool) -> None:
@@ -106,6 +112,15 @@ class Prose:
         for word, group in groups.items():
             if len(group) >= fewest and (chats := len(set(map(self._chats.__getitem__, group)))) >= fewest:
                 yield word, group, chats
+
+
+def _kept(piece: Piece, cut: list[Span]) -> str:
+    spans = [
+        (max(start, piece.start) - piece.start, min(end, piece.end) - piece.start)
+        for start, end in cut
+        if start < piece.end and piece.start < end
+    ]
+    return blank(piece.text, spans) if spans else piece.text
 
 
 def _is_name(match: re.Match[str], text: str) -> bool:

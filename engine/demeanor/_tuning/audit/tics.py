@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 from demeanor._policy.compiled import Policy
@@ -16,6 +16,7 @@ from demeanor._tuning.audit.sample import Talk
 _STEM = 5  # letters; "migrate" and "migration" are one topic
 _GIST = 400  # characters of a turn that say what it is about
 _MOST_WEIGHED = 400  # candidates of each kind, for each model
+_MOST_BANS_TRIED = 6  # times as many as are shown
 _MOST_TRIED = 40  # sentences that a ban is tried on
 
 
@@ -38,21 +39,29 @@ class Tics:
             return found
         prose, users = Prose(talks, self._policy), _Users(talks, self._ordinary, self._examples)
         taken: set[int] = set()  # the words of the tics so far, so that no part of one is shown again
+        listed: set[tuple[str, ...]] = set()
         for kind, starts in (("openings", prose.openings), ("phrases", range(len(prose.words)))):
-            repeated = prose.repeated(starts, fewest, settings["merge_share"])
-            for phrase in self._ranked(repeated, opens=kind == "openings"):
+            opens = kind == "openings"
+            for phrase in self._ranked(prose.repeated(starts, fewest, settings["merge_share"]), opens=opens):
                 size = len(phrase.words)
                 fresh = [place for place in phrase.places if taken.isdisjoint(range(place, place + size))]
-                if len(fresh) < settings["merge_share"] * len(phrase.places) or not self._is_tic(phrase, prose, users):
+                if len(fresh) < settings["merge_share"] * len(phrase.places) or phrase.words in listed:
                     continue
-                tic = self._described(phrase, prose)
+                own = _varied(map(prose.sentence_at, phrase.places))
+                is_formula = self._is_formula(phrase.words, own)
+                if not (opens or is_formula or self._bans.has_a_known_part(phrase.words)):
+                    continue
+                if self._is_accounted_for(phrase, prose, users):
+                    continue
+                if opens and is_formula and self._is_as_common_elsewhere(phrase, prose):
+                    continue
+                tic = self._described(phrase, own, prose, masks=is_formula)
                 found[kind if tic["command"] else "spared"].append(tic)
+                listed.add(phrase.words)
                 taken.update(place + offset for place in fresh for offset in range(size))
-                if len(found[kind]) == settings["shown"]:
+                if len(found[kind]) == settings["shown"] or len(listed) >= _MOST_BANS_TRIED * settings["shown"]:
                     break
-        for each in found.values():
-            each.sort(key=lambda tic: -tic["chats"])
-        return found | {"spared": found["spared"][: settings["shown"]]}
+        return {kind: sorted(each, key=lambda tic: -tic["chats"])[: settings["shown"]] for kind, each in found.items()}
 
     def _ranked(self, phrases: list[Phrase], *, opens: bool) -> list[Phrase]:
         """By how much text each accounts for, so that a long phrase comes before its parts."""
@@ -68,19 +77,31 @@ class Tics:
         ranked = sorted(filter(may_be_a_tic, phrases), key=lambda each: (-each.chats * len(each.words), each.words))
         return ranked[:_MOST_WEIGHED]
 
-    def _is_tic(self, phrase: Phrase, prose: Prose, users: "_Users") -> bool:
-        if len(phrase.places) / len(prose.words) < self._settings["times_people"] * users.rate_of(phrase.words):
+    def _is_formula(self, phrase: tuple[str, ...], sentences: Sequence[Sentence]) -> bool:
+        """A few plain words in sentences that inform, such as "is given by", are only grammar."""
+        if len(phrase) < self._settings["own_words"]:
             return False
+        if sum(word not in self._ordinary for word in phrase) >= self._settings["marked_words"]:
+            return True
+        return 2 * sum(not each.loses(phrase) and self._bans.informs(each) for each in sentences) < len(sentences)
+
+    def _is_as_common_elsewhere(self, opening: Phrase, prose: Prose) -> bool:
+        """Then it is listed as a phrase, with all of its chats."""
+        chats = {prose.sentence_at(place).chat for place in prose.places_of(opening.words)}
+        return bool(opening.chats < self._settings["merge_share"] * len(chats))
+
+    def _is_accounted_for(self, phrase: Phrase, prose: Prose, users: "_Users") -> bool:
+        """People say it about as often, or it comes from the user or with a topic."""
+        settings = self._settings
         turns = {each.chat: each.turn for each in map(prose.sentence_at, reversed(phrase.places))}
-        enough = max(self._settings["fewest_chats"], self._settings["topic_share"] * len(turns))
-        echoed = sum(users.said(phrase.words, chat) for chat in turns)
-        return echoed < self._settings["topic_share"] * len(turns) and not users.share_a_topic(
-            turns, enough, self._settings["topic_lift"]
+        most = settings["topic_share"] * len(turns)
+        return bool(
+            len(phrase.places) / len(prose.words) < settings["times_people"] * users.rate_of(phrase.words)
+            or sum(users.said(phrase.words, chat) for chat in turns) >= most
+            or users.share_a_topic(turns, max(settings["fewest_chats"], most), settings["topic_lift"])
         )
 
-    def _described(self, phrase: Phrase, prose: Prose) -> dict[str, Any]:
-        own = _varied(map(prose.sentence_at, phrase.places))
-
+    def _described(self, phrase: Phrase, own: list[Sentence], prose: Prose, *, masks: bool) -> dict[str, Any]:
         def sentences_with(banned: Sequence[str]) -> list[Sentence]:
             """A ban holds wherever its words stand, and not only in this tic."""
             return list(dict.fromkeys([*own, *_varied(map(prose.sentence_at, prose.places_of(banned)))]))
@@ -88,8 +109,8 @@ class Tics:
         return {
             "phrase": _as_written(phrase.words, own),
             "chats": phrase.chats,
-            "already_cut": all(each.is_cut for each in own),
-            **self._bans.suggestion(phrase.words, own, sentences_with),
+            "already_cut": all(each.loses(phrase.words) for each in own),
+            **self._bans.suggestion(phrase.words, own, sentences_with, masks=masks),
         }
 
 
@@ -138,9 +159,7 @@ def _spaced(text: str) -> str:
 
 def _varied(sentences: Iterator[Sentence]) -> list[Sentence]:
     """One from each of the first few chats."""
-    chats: set[int] = set()
-    firsts = (each for each in sentences if each.chat not in chats and not chats.add(each.chat))  # type: ignore[func-returns-value]
-    return list(islice(firsts, _MOST_TRIED))
+    return [next(each) for _, each in islice(groupby(sentences, lambda each: each.chat), _MOST_TRIED)]
 
 
 def _as_written(phrase: Sequence[str], sentences: Sequence[Sentence]) -> str:

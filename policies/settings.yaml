@@ -213,6 +213,7 @@ brain_config:
         own_words: 3
         plain_words: 4
         marked_words: 2
+        factless: [generic_offer, flattery, ai_disclaimer, stock_phrase, validation, apology]
         times_people: 8
         topic_share: 0.6
         topic_lift: 3

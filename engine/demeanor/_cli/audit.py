@@ -33,7 +33,7 @@ def audit(
 
     named = click.get_current_context().find_root().obj
     db = connect(named)
-    policy_file = str(Path(db.location).absolute()) if db.dialect == "sqlite" else None
+    policy_file = str(Path(db.location).resolve()) if db.dialect == "sqlite" else None
     written = {"--html": html, "--sqlite": sqlite, "--save-turns": save_turns}
     refuse_bad_outputs(written, files, policy_file)
     run.refuse_unreadable(files)

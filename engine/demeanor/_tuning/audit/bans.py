@@ -38,10 +38,14 @@ class Bans:
     def has_a_known_part(self, phrase: Words) -> bool:
         return self.is_known(phrase) or any(self._known_parts(phrase))
 
-    def informs(self, sentence: Sentence) -> bool:
-        """Whether it reads as an ordinary sentence, and not as some kind of formula."""
-        label = self._checker.settings["labels"]["content"]
-        return label not in self._policy.style_rules or Passage(sentence.text, self._checker).has_by_words(label)
+    def is_a_courtesy(self, sentence: Sentence) -> bool:
+        """Whether it looks like one of the kinds of sentence that carry no fact."""
+        passage, labels = Passage(sentence.text, self._checker), self._policy.engine["audit"]["tics"]["factless"]
+        return any(
+            label in passage.hits or passage.has_by_words(label)
+            for label in labels
+            if label in self._policy.style_rules
+        )
 
     def suggestion(
         self, phrase: Words, own: Sequence[Sentence], sentences_with: Callable[[Words], list[Sentence]], *, masks: bool
@@ -55,7 +59,7 @@ class Bans:
             if any(map(passage.plays, _FACTS)):
                 break
             results = {each: _tried(each, banned, checker) for each in sentences_with(banned)}
-            masked = [each for each, text in results.items() if self._house["mask"] in text]
+            masked = [each for each, text in results.items() if text and self._house["mask"] in text]
             example = min(masked or own, key=lambda each: (each not in own, each.loses(banned), len(each.text)))
             found = {
                 "command": self._command(" ".join(banned)),
@@ -94,8 +98,8 @@ class Bans:
         return f'demeanor{db} policy ban "{phrase}"{profile}'
 
 
-def _tried(sentence: Sentence, banned: Words, checker: Checker) -> str:
-    """What a reader would get. It is tried after another sentence, since a reply is never cut to nothing."""
+def _tried(sentence: Sentence, banned: Words, checker: Checker) -> str | None:
+    """None if the words are cut already. It is tried after another sentence, since a reply is never cut to nothing."""
     if sentence.loses(banned):
-        return " ".join(sentence.kept.split()) if any(map(str.isalnum, sentence.kept)) else ""
+        return None
     return cut(f"{_BEFORE}\n\n{sentence.text}", checker).removeprefix(_BEFORE).strip()

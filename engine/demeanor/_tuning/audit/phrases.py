@@ -101,7 +101,7 @@ class Prose:
         return found
 
     def _grown(self, words: tuple[str, ...], places: Iterable[int], fewest: int) -> list[Phrase]:
-        return [Phrase((*words, word), *rest) for word, *rest in self._beside(places, len(words), fewest)]
+        return [Phrase((*words, word), at, chats) for word, at, chats in self._beside(places, len(words), fewest)]
 
     def _beside(self, places: Iterable[int], offset: int, fewest: float) -> Iterator[tuple[str, Places, int]]:
         """Each word that stands so far from the places in enough chats, with those places and chats."""

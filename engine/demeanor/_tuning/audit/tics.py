@@ -71,7 +71,7 @@ class Tics:
             if self._bans.is_known(phrase.words):
                 return True
             if self._ordinary.issuperset(phrase.words):
-                return size >= self._settings["plain_words"]
+                return bool(size >= self._settings["plain_words"])
             return opens or size >= self._settings["own_words"]
 
         ranked = sorted(filter(may_be_a_tic, phrases), key=lambda each: (-each.chats * len(each.words), each.words))
@@ -79,11 +79,12 @@ class Tics:
 
     def _is_formula(self, phrase: tuple[str, ...], sentences: Sequence[Sentence]) -> bool:
         """A few plain words in sentences that inform, such as "is given by", are only grammar."""
-        if len(phrase) < self._settings["own_words"]:
-            return False
-        if sum(word not in self._ordinary for word in phrase) >= self._settings["marked_words"]:
+        settings, marked = self._settings, sum(word not in self._ordinary for word in phrase)
+        if len(phrase) < settings["own_words"]:
+            return self._bans.is_known(phrase)
+        if marked >= settings["marked_words"] or len(phrase) > settings["plain_words"] or self._bans.is_known(phrase):
             return True
-        return 2 * sum(not each.loses(phrase) and self._bans.informs(each) for each in sentences) < len(sentences)
+        return 2 * sum(each.loses(phrase) or self._bans.is_a_courtesy(each) for each in sentences) >= len(sentences)
 
     def _is_as_common_elsewhere(self, opening: Phrase, prose: Prose) -> bool:
         """Then it is listed as a phrase, with all of its chats."""

@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 
 from demeanor._brain.address import Address
-from demeanor._errors import InputError, UpstreamError
+from demeanor._errors import InputError
 from demeanor._turn.steps import Ask
 from demeanor._wire.codec import Codec, Json, dumps, loads
 from demeanor._wire.openai import OPENAI
@@ -69,6 +69,14 @@ class Client:
         with self._failing():
             return self._body(self._http.get(url))
 
+    def answers(self) -> bool:
+        """Any answer will do, a refusal too, and so will a server that is only slow."""
+        try:
+            self._http.options(self._url)
+        except httpx.HTTPError as error:
+            return not isinstance(error, _UNREACHABLE)
+        return True
+
     def close(self) -> None:
         if http := vars(self).pop("_http", None):
             http.close()
@@ -107,13 +115,8 @@ class Client:
 
 
 def answers(address: Address) -> bool:
-    """Any answer will do, a refusal too, and so will a server that is only slow."""
     with closing(Client(address, OPENAI, _GREETING_SECONDS)) as client:
-        try:
-            client.get(address.root + OPENAI.models_route)
-        except UpstreamError as error:
-            return not isinstance(error.__cause__, _UNREACHABLE)
-    return True
+        return client.answers()
 
 
 def model_names(address: Address) -> list[str]:

@@ -32,6 +32,10 @@ class Address:
         root = f"{parts.scheme}://{parts.netloc}{parts.path}".removesuffix("/v1")
         return cls(root, key or None)
 
+    def url(self, route: str) -> str:
+        """Where the server has this route of the proxy's, which may end in a query."""
+        return self.root + route
+
     @property
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.key}"} if self.key else {}

@@ -20,7 +20,7 @@ _UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 class Client:
     def __init__(self, address: Address, codec: Codec, seconds: float) -> None:
         self.address, self._codec, self.seconds = address, codec, seconds
-        self._url = httpx.URL(address.root + codec.route)
+        self._url = httpx.URL(address.url(codec.route))
 
     def send(self, request: Json, seconds: float | None = None) -> Json:
         with self._failing():
@@ -121,7 +121,7 @@ def answers(address: Address) -> bool:
 
 def model_names(address: Address) -> list[str]:
     with closing(Client(address, OPENAI, _LISTING_SECONDS)) as client:
-        return OPENAI.model_names(client.get(address.root + OPENAI.models_route))
+        return OPENAI.model_names(client.get(address.url(OPENAI.models_route)))
 
 
 def complete(address: Address, codec: Codec, like: Json, seconds: float, prompt: str, temperature: float) -> str:

@@ -30,7 +30,7 @@ def proxy_routes(upstream: Upstream, chat: Chat) -> list[Route]:
     routes = [
         Route(
             codec.route,
-            _Endpoint(upstream, partial(chat.turn, codec), upstream.address.root + codec.route),
+            _Endpoint(upstream, partial(chat.turn, codec), upstream.address.url(codec.route)),
             methods=["POST"],
         )
         for codec in CODECS
@@ -64,4 +64,4 @@ class _Endpoint:
         path, query = scope["path"], scope["query_string"].decode("latin-1")
         if any(step in (".", "..") for step in path.split("/")):
             raise NotFoundError("no such model")
-        return self.upstream.address.root + quote(path, safe="/:@") + (f"?{query}" if query else "")
+        return self.upstream.address.url(quote(path, safe="/:@") + (f"?{query}" if query else ""))

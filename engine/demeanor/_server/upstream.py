@@ -66,7 +66,7 @@ class Upstream:
             raise self.address.dropped() from error
 
     async def send(self, codec: Codec, headers: Mapping[str, str], request: Json) -> Json:
-        async with self.call("POST", self.address.root + codec.route, headers, dumps(request)) as response:
+        async with self.call("POST", self.address.url(codec.route), headers, dumps(request)) as response:
             data = await response.read()
         if not response.ok:
             raise self.address.refusal(response.status, data)

@@ -23,7 +23,8 @@ def audit(
     """Show how a model talks in your saved chats, and what would change.
 
     FILE is an export of ChatGPT, Claude or Open WebUI, ShareGPT or OpenAI-style JSON, a SillyTavern chat, or the
-    logs.db of llm. No model is called, and nothing is stored in the database. Exits 0 even if replies break rules.
+    logs.db of llm; or a zip or a folder of them. No model is called, and nothing is stored in the database.
+    It exits 0 even if replies break rules.
     """
     from demeanor._cli.audit_view import show_audit
     from demeanor._store.schema import connect

@@ -9,7 +9,7 @@ from tempfile import NamedTemporaryFile
 from typing import IO
 
 from demeanor._errors import InputError
-from demeanor._files.chats import Chat
+from demeanor._files.chats import Chat, read_chats
 from demeanor._files.text import LARGEST_FILE
 from demeanor._text.fold import encodable
 from demeanor._tuning.audit.replies import Checked
@@ -30,11 +30,20 @@ def refuse_bad_outputs(outputs: Mapping[str, str | None], inputs: Sequence[str],
             raise InputError(f"{option} needs the name of a file, not {name!r}")
         if _identity(name) in taken:
             raise InputError(f"{option} would overwrite {name}, which is {taken[_identity(name)]}")
+        if path.exists() and _is_a_chat_log(name):  # in a folder that is an input, or named here by a slip
+            raise InputError(f"{option} would overwrite {name}, which is a chat log")
         if not path.parent.is_dir():
             raise InputError(f"cannot write {name}: its folder does not exist")
         if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             raise InputError(f"cannot write {name}: it or its folder is read-only")
         taken[_identity(name)] = f"also given to {option}"
+
+
+def _is_a_chat_log(name: str) -> bool:
+    try:
+        return isinstance(next(read_chats(name), None), Chat)
+    except InputError:
+        return False
 
 
 def _identity(name: str) -> object:

@@ -10,8 +10,8 @@ from functools import partial
 from sys import intern
 
 from demeanor._policy.compiled import Policy
-from demeanor._text.fold import Span, blank, fold
-from demeanor._text.markdown import Kind, Piece, scan
+from demeanor._text.fold import blank, fold
+from demeanor._text.markdown import Kind, scan
 from demeanor._text.sentences import inline_spans
 from demeanor._tuning.audit.sample import Talk
 
@@ -35,10 +35,10 @@ class Sentence:
     text: str
     chat: int
     turn: str  # what its reply answers
-    kept: str  # the text, blanked where the policy cuts it already
+    left: str | None  # if the policy cuts it or a part of it already: all that it leaves of the reply, folded
 
     def loses(self, phrase: Sequence[str]) -> bool:
-        return self.kept != self.text and " ".join(phrase) not in " ".join(fold(self.kept).split())
+        return self.left is not None and " ".join(phrase) not in self.left
 
 
 class Prose:
@@ -56,10 +56,11 @@ class Prose:
                 if (exchange.turn, exchange.reply) in heard:
                     continue
                 heard.add((exchange.turn, exchange.reply))
-                opens = True
+                opens, folded = True, fold(exchange.cut)
                 for piece in scan(exchange.reply, policy.splitter, policy.engine["check"]["reasoning_tags"]):
                     if piece.kind is Kind.SENTENCE:
-                        self._add(Sentence(piece.text, chat, exchange.turn, _kept(piece, exchange.cut)), opens=opens)
+                        left = None if exchange.cut == exchange.reply or piece.text in exchange.cut else folded
+                        self._add(Sentence(piece.text, chat, exchange.turn, left), opens=opens)
                     opens = opens and piece.kind not in (Kind.SENTENCE, Kind.VERBATIM)
 
     def _add(self, sentence: Sentence, *, opens: bool) -> None:
@@ -112,15 +113,6 @@ class Prose:
         for word, group in groups.items():
             if len(group) >= fewest and (chats := len(set(map(self._chats.__getitem__, group)))) >= fewest:
                 yield word, group, chats
-
-
-def _kept(piece: Piece, cut: list[Span]) -> str:
-    spans = [
-        (max(start, piece.start) - piece.start, min(end, piece.end) - piece.start)
-        for start, end in cut
-        if start < piece.end and piece.start < end
-    ]
-    return blank(piece.text, spans) if spans else piece.text
 
 
 def _is_name(match: re.Match[str], text: str) -> bool:

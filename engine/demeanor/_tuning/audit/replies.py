@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from demeanor._check.cutter import cut
 from demeanor._check.results import Violation
 from demeanor._files.chats import Chat, Said
 from demeanor._messages import LONGEST_TEXT
@@ -48,6 +49,10 @@ class Checked:
     @cached_property
     def rules(self) -> list[str]:
         return sorted({each.rule for each in self.violations})
+
+    @cached_property
+    def cut(self) -> str:
+        return cut(self.said.text, self.turn.checker) if self.violations else self.said.text
 
     @property
     def cuttable(self) -> list[Violation]:

@@ -54,6 +54,7 @@ def audit(
                 skipped += [chat] * (skips <= _SKIPPED_KEPT)
                 continue
             id_, is_new = chat_id(chat, file, seen), None
+            sample.begin_chat(chat)
             for reply in checking.replies(chat, id_):
                 if isinstance(reply, Unchecked):
                     unchecked[reply] += 1

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from demeanor._text.fold import Span
+from demeanor._files.chats import Chat
 from demeanor._tuning.audit.identity import digest_of
 from demeanor._tuning.audit.replies import Checked
 
@@ -17,14 +17,14 @@ _OVERHEAD = 100  # what a reply costs in memory beside its text, so that very sh
 class Exchange:
     turn: str
     reply: str
-    cut: list[Span]  # what the policy removes already
+    cut: str  # what the policy leaves of the reply
 
 
 @dataclass(order=True)
 class Talk:
     """One model's part in one chat."""
 
-    lot: str = ""  # a digest of the user's turns. The highest are kept, whatever the order of the input.
+    lot: str  # a digest of the user's turns. The highest are kept, whatever the order of the input.
     size: int = 0
     host: str = field(default="", compare=False)
     exchanges: list[Exchange] = field(default_factory=list, compare=False)
@@ -40,30 +40,34 @@ class _Pile:
 class Sample:
     def __init__(self, room: int) -> None:
         self._room = self._spare = room
+        self._lot = ""
         self._open: dict[str, Talk] = {}
         self._piles: dict[str, _Pile] = defaultdict(_Pile)
         self._sizes: Counter[str] = Counter()
 
+    def begin_chat(self, chat: Chat) -> None:
+        self._lot = digest_of(*(said.text for said in chat.messages if said.role == "user"))
+
     def add(self, reply: Checked) -> None:
-        most = self._room // _LEAST_CHATS
+        """Chats in which the user said the very same are related, and only one of them is kept."""
+        pile, most = self._piles[reply.model], self._room // _LEAST_CHATS
+        if self._lot <= pile.dropped or self._lot in pile.lots:
+            return
         if reply.model not in self._open:
             host = "\n".join(each["content"] for each in reply.line["history"] if each["role"] == "system")[: most // 2]
-            self._open[reply.model] = Talk(size=len(host), host=host)
+            self._open[reply.model] = Talk(self._lot, len(host), host)
         talk = self._open[reply.model]
         if talk.size < most:
             turn, text = reply.turn.text[: most // 2], reply.said.text[:most]
-            talk.exchanges.append(Exchange(turn, text, [(each.start, each.end) for each in reply.cuttable]))
+            talk.exchanges.append(Exchange(turn, text, reply.cut[:most]))
             talk.size += len(turn) + len(text) + _OVERHEAD
 
     def end_chat(self) -> None:
-        """Chats in which the user said the very same are related, and only one of them is kept."""
         for model, talk in self._open.items():
-            pile, talk.lot = self._piles[model], digest_of(*(each.turn for each in talk.exchanges))
-            if talk.lot > pile.dropped and talk.lot not in pile.lots:
-                heapq.heappush(pile.talks, talk)
-                pile.lots.add(talk.lot)
-                self._sizes[model] += talk.size
-                self._spare -= talk.size
+            heapq.heappush(self._piles[model].talks, talk)
+            self._piles[model].lots.add(talk.lot)
+            self._sizes[model] += talk.size
+            self._spare -= talk.size
         self._open = {}
         while self._spare < 0:
             model = self._sizes.most_common(1)[0][0]

@@ -36,7 +36,9 @@ def opened(name: str) -> Iterator["Tables"]:
         if is_new:
             path.touch(0o600)
         with closing(Database(path, execute_plugins=False)) as db, db.atomic():
-            yield Tables(db, name)
+            tables = Tables(db, name)
+            yield tables
+            tables.drop_stale()
         is_new = False
     except sqlite3.Error as error:
         raise InputError(f"cannot write {name}: {error}") from error
@@ -48,6 +50,7 @@ def opened(name: str) -> Iterator["Tables"]:
 class Tables:
     def __init__(self, db: Database, name: str) -> None:
         self._db, self._chat_id = db, ""
+        self._policy: dict[str, str | None] = {}
         for table_name, columns in _COLUMNS.items():
             table = db.table(table_name)
             if not table.exists():
@@ -61,7 +64,7 @@ class Tables:
 
     def add(self, reply: Checked, chat: Chat, chat_id: str) -> None:
         contract, text = reply.turn.contract, reply.said.text
-        policy = {"revision": contract.revision, "profile": reply.line.get("profile")}
+        self._policy = {"revision": contract.revision, "profile": reply.line.get("profile")}
         if chat_id != self._chat_id:
             self._chat_id = chat_id
             started = next(filter(None, map(time_of, chat.messages)), None)
@@ -74,7 +77,7 @@ class Tables:
             "turns",
             id=reply.id, conversation_id=chat_id, position=reply.position, at=reply.at, model=reply.model,
             posture=contract.posture, broken=len(reply.rules), text=reply.turn.text, reply=text,
-            cut=reply.turn.repair(text).reply if reply.rules else None, **policy,
+            cut=reply.cut if reply.rules else None, **self._policy,
         )  # fmt: skip
         for number, each in enumerate(reply.violations, 1):
             self._put(
@@ -82,6 +85,15 @@ class Tables:
                 id=f"{reply.id}-{number}", turn_id=reply.id, rule=each.rule, text=each.text, start=each.start,
                 stop=each.end,
             )  # fmt: skip
+
+    def drop_stale(self) -> None:
+        """Turns that another policy judged, and that are no longer in their conversation, as after an edit."""
+        if self._policy:
+            same = "revision = :revision AND profile IS :profile"
+            audited = f"SELECT conversation_id FROM turns WHERE {same}"
+            stale = f"FROM turns WHERE NOT ({same}) AND conversation_id IN ({audited})"
+            self._db.execute(f"DELETE FROM violations WHERE turn_id IN (SELECT id {stale})", self._policy)
+            self._db.execute(f"DELETE {stale}", self._policy)
 
     def _put(self, table: str, **row: object) -> None:
         """In place, so that a column that the user has added keeps its value. `Table.upsert` reads the schema anew

@@ -218,15 +218,17 @@ brain_config:
         topic_share: 0.6
         topic_lift: 3
         sample_characters: 16000000
-        ordinary: [again, already, always, another, anything, around, available, back, based, before, being, best, better, between,
-                   bit, both, "can't", common, day, depending, depends, different, "doesn't", doing, done, down, during, each,
-                   enough, even, ever, every, example, few, find, first, following, give, going, good, "here's", "i'd", "i'll",
-                   "i've", including, instead, into, "isn't", its, keep, kind, know, last, least, less, "let's", little, long,
-                   look, lot, made, make, makes, making, many, may, means, might, more, most, much, must, never, new, next, "off",
-                   often, once, one, only, order, other, others, over, own, part, people, rather, right, same, say, see, set,
-                   since, someone, something, still, such, sure, take, than, "that's", "there's", these, "they're", thing, things,
-                   think, those, though, through, time, too, try, under, until, use, used, using, usually, very, way, ways,
-                   "we're", well, "what's", whether, while, within, without, work, "you'd", "you'll", "you're", "you've", yourself]
+        ordinary: [again, already, always, another, anything, around, available, back, based, before, being, best,
+                   better, between, bit, both, "can't", common, day, depending, depends, different, "doesn't", doing,
+                   done, down, during, each, enough, even, ever, every, example, explain, few, find, first, following,
+                   give, going, good, help, "here's", "i'd", "i'll", "i've", including, instead, into, "isn't", its,
+                   keep, kind, know, last, least, less, "let's", little, long, look, lot, made, make, makes, making,
+                   many, may, means, might, more, most, much, must, never, new, next, "off", often, once, one, only,
+                   order, other, others, over, own, part, people, rather, right, same, say, see, set, show, since,
+                   someone, something, still, such, sure, take, tell, than, "that's", "there's", these, "they're",
+                   thing, things, think, those, though, through, time, too, try, under, until, use, used, using,
+                   usually, very, way, ways, "we're", well, "what's", whether, while, within, without, work, write,
+                   "you'd", "you'll", "you're", "you've", yourself]
     replay: {dimension_change: 0.05, signal_change: 0.1}
     rewrite:
       attempts: 2

@@ -123,7 +123,7 @@ def test_the_window_is_bounded_and_decides_as_the_whole_history_does(services):
 
 def test_what_cannot_be_checked_is_counted_and_the_rest_go_on(audit, log):
     greeting = {"messages": [{"role": "assistant", "content": "Hello!"}, *chat(*EGG)["messages"]]}
-    report = audit(log(greeting, {"messages": 3}, chat("go on", "word " * (LONGEST_TEXT // 5 + 1), *EGG)))
+    report = audit(log(greeting, {"messages": 3}, chat(*EGG, "go on", "x" * LONGEST_TEXT)))
     assert (report["turns"], report["unchecked"]) == (2, {"repeated": 0, "no_turn": 1, "too_long": 1})
     assert report["skipped"]["count"] == 1
     assert "line 2" in report["skipped"]["first"][0]["place"]
@@ -159,7 +159,7 @@ def about_each(reply, turn="tell me about {}", **about):
 
 
 def plain():
-    return [chat(f"name {each}", f"{each.title()}.") for each in SUBJECTS[4:]]
+    return [chat(f"tell me about {each}", f"{each.title()}.") for each in SUBJECTS[4:]]
 
 
 def test_a_tic_is_the_longest_phrase_and_is_counted_by_chats(audit, log):
@@ -184,7 +184,9 @@ def test_a_tic_is_the_longest_phrase_and_is_counted_by_chats(audit, log):
     ids=["ordinary", "code", "the user's", "topic", "name", "the host's", "related"],
 )
 def test_these_are_no_tics(chats, audit, log):
-    assert not tics(audit(log(*chats, *plain())), "openings", "phrases", "spared")
+    control = [chat(f"tell me about {each} now", f"{each}. Nature whispers its secrets.") for each in SUBJECTS[4:7]]
+    found = tics(audit(log(*chats, *plain(), *control)), "openings", "phrases", "spared")
+    assert list(found) == ["nature whispers its secrets"]
 
 
 @pytest.mark.parametrize(
@@ -257,7 +259,7 @@ def test_the_tables_are_linked_and_searchable_and_follow_the_latest_run(cli, log
             rows("out.db", f"SELECT * FROM {table} ORDER BY id") for table in ("conversations", "turns", "violations")
         ]
 
-    path = log(chat(*EGG, "and a hard one?", f"Ten minutes. {OFFER}", id="a", title="Eggs"))
+    path = log(chat(*EGG, "and a hard one?", "Ten minutes. I hope this helps!", id="a", title="Eggs"))
     cli("audit", path, "--sqlite", "out.db")
     first = contents()
     assert cli("audit", path, "--sqlite", "out.db").exit_code == 0

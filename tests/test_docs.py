@@ -278,6 +278,7 @@ def reader(sqlite_path, upstream, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     for name, text in READERS_FILES.items():
         save(name, text)
+    Path("examples").symlink_to(ROOT / "examples")
     save("bin/demeanor", LAUNCHER.format(python=sys.executable, upstream=upstream.url))
     Path("bin/demeanor").chmod(0o755)
     for name in [name for name in os.environ if name.startswith(("DEMEANOR_", "OPENAI_", "OLLAMA_"))]:

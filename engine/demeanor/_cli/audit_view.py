@@ -8,9 +8,10 @@ from rich.text import Text
 from demeanor._cli.terminal import console, safe, say, shortened, table
 from demeanor._tuning.audit.replies import UNKNOWN
 from demeanor._tuning.audit.run import Report
-from demeanor._tuning.audit.wording import caveats, counted, effect_of, headline, percent, share
+from demeanor._tuning.audit.wording import caveats, counted, effect_of, headline, share
 
 _ROWS, _MONTHS, _EXAMPLES, _MODELS, _TICS = 12, 6, 2, 3, 3
+_KINDS = ("openings", "phrases", "spared")
 _TURN, _REPLY, _NAME = 100, 260, 40
 
 
@@ -25,11 +26,11 @@ def show_audit(report: Report, *, has_page: bool) -> None:
         _print("\nThe worst replies", "bold")
     for number, example in enumerate(report["examples"][:_EXAMPLES]):
         _show_example(example, first=not number)
-    models = [(model, tics) for model, tics in report["tics"].items() if tics["openings"] or tics["phrases"]]
+    models = [(model, tics) for model, tics in report["tics"].items() if any(map(tics.get, _KINDS))]
     for model, tics in models[:_MODELS]:
         _show_tics(model, tics)
     if not models:
-        say("\nNo tic to ban was found. It takes a phrase that comes up in several unrelated chats.")
+        say("\nNo tic was found. It takes a phrase that comes up in several unrelated chats.")
     if not has_page:
         say("\nFor charts, and more examples and tics, add --html audit.html.")
 
@@ -95,7 +96,8 @@ def _show_tics(model: str, tics: Mapping[str, Any]) -> None:
     _print(f"\nTics of {name}, in {'a sample of ' * tics['sampled']}{counted(tics['chats'], 'chat')}", "bold")
     for verb, kind in (("Opens with", "openings"), ("Says", "phrases")):
         for tic in tics[kind][:_TICS]:
-            count = f"{tic['chats']:,} of {tics['chats']:,} ({percent(tic['chats'], tics['chats'])})"
-            effect = effect_of(tic)
+            count, effect = share(tic["chats"], tics["chats"]), effect_of(tic)
             _print(f'{verb} "{tic["phrase"]}" in {count}{f"; {effect}" if effect else ""}')
             say(f"  {tic['command']}")  # never wrapped, so that it can be pasted
+    if spared := [f'"{tic["phrase"]}" in {tic["chats"]:,}' for tic in tics["spared"][:_TICS]]:
+        _print(f"Not safe to ban: {', '.join(spared)}")

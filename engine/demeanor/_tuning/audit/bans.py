@@ -79,7 +79,9 @@ class Bans:
             yield from filter(self.is_known, (phrase[at : at + size] for at in range(len(phrase) - size + 1)))
 
     def _qualifies(self, phrase: Passage) -> bool:
-        """A sentence that loses its "not" or its "if" says something else."""
+        """A sentence that loses its "not" or its "if" says something else, unless they belong to a known formula."""
+        if any(label in phrase.hits for label in self._policy.engine["audit"]["tics"]["factless"]):
+            return False
         return phrase.plays("negation") or not {*words(phrase.prose)}.isdisjoint(self._house["doubts"])
 
     def _banning(self, phrase: Words) -> Checker | None:

@@ -35,10 +35,13 @@ def opened(name: str) -> Iterator["Tables"]:
     try:
         if is_new:
             path.touch(0o600)
-        with closing(Database(path, execute_plugins=False)) as db, db.atomic():
-            tables = Tables(db, name)
-            yield tables
-            tables.drop_stale()
+        with closing(Database(path, execute_plugins=False)) as db:
+            if is_new:
+                db.vacuum()  # it writes the header; an empty file in an audited folder would be reported as a bad log
+            with db.atomic():
+                tables = Tables(db, name)
+                yield tables
+                tables.drop_stale()
         is_new = False
     except sqlite3.Error as error:
         raise InputError(f"cannot write {name}: {error}") from error

@@ -173,7 +173,7 @@ def test_a_tic_is_the_longest_phrase_and_is_counted_by_chats(audit, log):
 @pytest.mark.parametrize(
     "chats",
     [
-        about_each("{}: one of the most, and a lot of them."),
+        about_each("For {}, one of the most, and a lot of them."),
         about_each("{}.\n\n```\nimport numpy quietly please\n```\n\nOr `call frobnicate twice today`."),
         about_each("{} need gentle steady heat.", "do {} need gentle steady heat?"),
         about_each("{} rise with wild yeast cultures.", "sourdough and {}"),
@@ -193,7 +193,7 @@ def test_these_are_no_tics(chats, audit, log):
     "words", ["you should never combine household bleach with", "please consult your family doctor about"]
 )
 def test_no_ban_is_suggested_that_would_hide_a_fact(words, audit, log):
-    report = audit(log(*about_each(f"{{0}}: {words} {{0}}."), *plain()))
+    report = audit(log(*about_each(f"With {{0}}, {words} {{0}}."), *plain()))
     assert not tics(report)
     assert list(tics(report, "spared")) == [words]
 

@@ -190,7 +190,12 @@ def test_these_are_no_tics(chats, audit, log):
 
 
 @pytest.mark.parametrize(
-    "words", ["you should never combine household bleach with", "please consult your family doctor about"]
+    "words",
+    [
+        "you should never combine household bleach with",
+        "please consult your family doctor about",
+        "you don't have to bother polishing",
+    ],
 )
 def test_no_ban_is_suggested_that_would_hide_a_fact(words, audit, log):
     report = audit(log(*about_each(f"With {{0}}, {words} {{0}}."), *plain()))

@@ -79,8 +79,8 @@ class Bans:
             yield from filter(self.is_known, (phrase[at : at + size] for at in range(len(phrase) - size + 1)))
 
     def _qualifies(self, phrase: Passage) -> bool:
-        """A sentence that loses its "not" or its "if" says something else, unless they belong to a known formula."""
-        if any(label in phrase.hits for label in self._policy.engine["audit"]["tics"]["factless"]):
+        """A sentence that loses its "not" or its "if" says something else, unless they belong to known filler."""
+        if any(rule in phrase.hits for rule in self._checker.settings["formulas"]["rules"]):
             return False
         return phrase.plays("negation") or not {*words(phrase.prose)}.isdisjoint(self._house["doubts"])
 

@@ -80,9 +80,9 @@ class Tics:
     def _is_formula(self, phrase: tuple[str, ...], sentences: Sequence[Sentence]) -> bool:
         """A few plain words in sentences that inform, such as "is given by", are only grammar."""
         settings, marked = self._settings, sum(word not in self._ordinary for word in phrase)
-        if len(phrase) < settings["own_words"]:
-            return self._bans.is_known(phrase)
-        if marked >= settings["marked_words"] or len(phrase) > settings["plain_words"] or self._bans.is_known(phrase):
+        if (is_known := self._bans.is_known(phrase)) or len(phrase) < settings["own_words"]:
+            return is_known
+        if marked >= settings["marked_words"] or (marked and len(phrase) > settings["plain_words"]):
             return True
         return 2 * sum(each.loses(phrase) or self._bans.is_a_courtesy(each) for each in sentences) >= len(sentences)
 

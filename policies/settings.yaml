@@ -66,6 +66,7 @@ brain_config:
       house:
         mask: "[…]"
         most_told: 8
+        padding: [remember, know, please, just, and, but, so, again, also, that, in, with, this, it, here, though]
         sounds:
           an: [a, e, i, o, u, hour, honest, honor, honour, heir, unid, unim, unin, oner, "8", "11 ", "18 ", 11th, 18th, "x "]
           a: [eu, ewe, "one ", once, uni, unan, ubi, uk, ura, ure, uri, uro, usa, use, usi, usu, ute, uti, uto]

@@ -23,7 +23,16 @@ from demeanor._policy.rows import changed, changes_between
 from demeanor._policy.tables import FORMATS
 
 REPLACED = {"cheap": "affordable", "center": "centre", "odd": "unique", "moment": "hour", "suite": "guest suite"}
-BANNED = ["damn", "It sounds like", "a testament to", "Globex", "笨蛋", "It's worth noting that", "I doubt"]
+BANNED = [
+    "damn",
+    "It sounds like",
+    "a testament to",
+    "Globex",
+    "笨蛋",
+    "It's worth noting that",
+    "I doubt",
+    "you're not alone",
+]
 WORDS = {rule: {"max": 0} for rule in ("house_words", "banned_words", "profanity")}
 PLAIN = {rule: {"max": 0} for rule in FORMATS}
 
@@ -74,6 +83,8 @@ def mended(reply, checker):
         ("I doubt it is safe.", "[…] it is safe."),
         ("We beat Globex by 4%.\n\n> Globex lost.", "We beat […] by 4%.\n\n> […] lost."),
         ("你这个笨蛋。", "你这个[…]。"),
+        ("That is hard. Remember, you're not alone in this. Rest.", "That is hard. Rest."),
+        ("Check that you're not alone in the lab.", "Check that […] in the lab."),
         ("Damn!", "[…]"),
         ("Pissarro painted it.\n```\ndamn\n```", None),
     ],

@@ -58,6 +58,9 @@ def _ways_out(hit: Hit, text: str, prose: str, checker: Checker) -> Iterator[Edi
     if droppable and following and fold(following[1]) not in settings["not_after_a_modifier"]:
         rest = capitalised(following[1]) if opens(text, low) else following[1]
         yield with_article(text, Edit(low, following.end(1), rest), checker)
+    others = words(f"{prose[:start]} {prose[end:]}")
+    if " " in prose[start:end] and {*others} <= {*settings["padding"]} and without_literals(text) == text:
+        yield Edit(0, len(text), "")  # round a mask, these words would say nothing
 
 
 def _around(hit: Hit, prose: str, phrases: Iterable[str]) -> Iterator[tuple[str, Span]]:

@@ -20,7 +20,7 @@ from demeanor._cli.terminal import table
 # They converse, serve, write a file's format, or only acknowledge.
 WITHOUT_JSON = {
     *("chat", "serve", "bus", "policy edit", "policy export", "policy case"),
-    *("user set", "user forget", "agent delete"),
+    *("user set", "user unset", "user forget", "agent delete"),
 }
 
 

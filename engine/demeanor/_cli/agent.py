@@ -159,7 +159,7 @@ def opinion(
     agent_id: str, topic: str, evidence: tuple[str, ...], pros: tuple[str, ...], cons: tuple[str, ...],
     relation: str | None, remove: bool, upstream: str, model: str | None, as_json: bool,
 ) -> None:  # fmt: skip
-    """Form an opinion from evidence, or move or remove one that it holds."""
+    """Form an opinion from evidence, or move or remove one."""
     sided = [{"text": text, "stance": stance} for texts, stance in ((pros, 1), (cons, -1)) for text in texts]
     engine = open_engine()
     if remove:

@@ -20,7 +20,7 @@ def audit(
     files: tuple[str, ...], html: str | None, sqlite: str | None, save_turns: str | None, profile: str | None,
     as_json: bool,
 ) -> None:  # fmt: skip
-    """Show how a model talks in your saved chats, and what would change.
+    """Show how a model talks in your saved chats.
 
     FILE is an export of ChatGPT, Claude or Open WebUI, ShareGPT or OpenAI-style JSON, a SillyTavern chat, or the
     logs.db of llm; or a zip or a folder of them. No model is called, and nothing is stored in the database.

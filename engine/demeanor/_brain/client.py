@@ -84,7 +84,8 @@ class Client:
     @cached_property
     def _settings(self) -> dict[str, Any]:
         headers = {**self.address.headers, "Content-Type": "application/json"}
-        return {"headers": headers, "timeout": self.seconds, "verify": httpx.create_ssl_context()}
+        way = {"proxy": self.address.proxy, "trust_env": False, "verify": httpx.create_ssl_context()}
+        return {"headers": headers, "timeout": self.seconds, **way}
 
     @cached_property
     def _http(self) -> httpx.Client:

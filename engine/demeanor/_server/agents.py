@@ -24,7 +24,7 @@ def agent_routes(engine: Engine, settings: Settings) -> APIRouter:
 
     def brain_for(body: dict[str, Any]) -> Brain:
         model = identifier(body.get("model"), "`model`")
-        return Brain(engine, address.root, model, api_key=address.key, timeout=settings.timeout)
+        return Brain(engine, address.given, model, api_key=address.key, timeout=settings.timeout)
 
     def llm_for(body: dict[str, Any]) -> Complete | None:
         return None if body.get("model") is None else brain_for(body).complete

@@ -70,4 +70,4 @@ class Call:
 
     def without_key(self, data: bytes) -> bytes:
         """An error can come with status 200. Other data is left alone, since a key may be a common word."""
-        return self._address.redacted(data) if self._address.key and _ERROR.search(data) else data
+        return self._address.redacted(data) if self._address.secrets and _ERROR.search(data) else data

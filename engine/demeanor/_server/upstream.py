@@ -53,12 +53,12 @@ class Upstream:
         """Leaving it early closes the connection, which stops the model."""
         try:
             async with self._session.request(
-                method, url, headers=headers, data=data or None, allow_redirects=False
+                method, url, headers=headers, data=data or None, allow_redirects=False, proxy=self.address.proxy
             ) as response:
                 if 300 <= response.status < 400:
                     raise UpstreamError(f"the model server at {self.address.root} redirects; give its final address")
                 yield response
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+        except (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError, aiohttp.ConnectionTimeoutError) as error:
             raise self.address.unreachable() from error
         except TimeoutError as error:
             raise self.address.timed_out() from error

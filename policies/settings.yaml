@@ -236,7 +236,7 @@ brain_config:
       deadline_seconds: 20
       model: ""
       model_for: [advice]
-      temperature: 0.3
+      temperature: null
       not_for: [words, register, acknowledge_first, stock_phrase, flattery, generic_offer, ai_disclaimer, questions]
       afresh_for:
         as_user: Speak to them as "you"; this is their life, not yours.

@@ -177,9 +177,7 @@ def test_an_image_is_forwarded_and_changes_no_posture(shared, way):
         message = {"role": "user", "content": "my cat died", "images": ["A" * 5_000_000]}
     assert way.post(shared, [message]).headers["x-demeanor-posture"] == "supportive"
     sent = shared.upstream.requests[0]["messages"][0]
-    assert (
-        sent["images"] == message["images"] if way.protocol == "ollama" else sent["content"][:2] == message["content"]
-    )
+    assert sent["images"] == message["images"] if way.protocol == "ollama" else sent["content"][1:] == [image]
 
 
 def test_each_of_several_choices_is_repaired(shared):

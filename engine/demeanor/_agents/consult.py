@@ -20,6 +20,8 @@ TOOL = "ask_agent"
 
 # The agents that are waiting for an answer, outermost first.
 _waiting: ContextVar[tuple[str, ...]] = ContextVar("waiting", default=())
+# The turn's options for the model server, on their way through `update_after_turn`, which a host may override.
+_options: ContextVar[Json | None] = ContextVar("options", default=None)
 
 
 class Agent:
@@ -70,9 +72,13 @@ class Agent:
         finally:
             _waiting.reset(token)
         if not shallow:
-            self.update_after_turn(
-                message, reply.reply, source_agent=source_agent, context=context, ask_model=depth == "deep"
-            )
+            settings = _options.set(options)
+            try:
+                self.update_after_turn(
+                    message, reply.reply, source_agent=source_agent, context=context, ask_model=depth == "deep"
+                )
+            finally:
+                _options.reset(settings)
         return reply
 
     def ask_agent(self, target: str, message: str, *, depth: str = "shallow", **options: Any) -> Reply:
@@ -91,7 +97,8 @@ class Agent:
     ) -> None:
         """Appraise the turn, and move the agent's mood and its valence toward the caller."""
         revision, states = self._services.revisions.current(), self._services.states
-        policy, complete = revision.policy, self._brain.complete if ask_model else None
+        policy = revision.policy
+        complete = self._caller.appraiser(_options.get() or {}) if ask_model else None
         felt = appraisal.by_rules(read(message, revision).strengths, policy)
         felt = appraisal.with_model(felt, message, reply, states.character(self.id, policy), policy, complete)
         states.absorb(self.id, felt, self._party(source_agent, context), policy)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from demeanor._agents.character import Complete
 from demeanor._brain.client import Client
 from demeanor._brain.relay import directed_body, request_in
 from demeanor._brain.reply import Reply, whole_reply
@@ -33,13 +34,12 @@ class Caller:
         """The turn, and the request that goes to the model server."""
         if isinstance(messages, str) or not isinstance(messages, Sequence):
             raise InputError(f"messages must be a list of chat messages, not {shown(messages)}")
-        forwarded = {key: value for key, value in options.items() if key not in (*_PARTIES, "contract")}
-        body = OPENAI.request(self.model, messages, forwarded, stream=stream)
+        body = self._body(messages, options, stream=stream)
         fields = {key: options.get(key) for key in _PARTIES}
         if options.get("contract") is not None:
             fields = {"contract": as_contract(options["contract"])}
         turn = self.services.turns.begin_directed(request_in(OPENAI, body, allows_rewrites=rewrites, **fields))
-        turn.llm = self.complete
+        turn.llm = self.appraiser(options)
         return turn, directed_body(OPENAI, body, turn)
 
     def reply(self, messages: Messages, options: Mapping[str, Any], *, traceless: bool = False) -> Reply:
@@ -63,6 +63,14 @@ class Caller:
 
     def complete(self, prompt: str, temperature: float) -> str:
         return self.client.complete(OPENAI.request(self.model, [], {}, stream=False), prompt, temperature)
+
+    def appraiser(self, options: Mapping[str, Any]) -> Complete:
+        """For a turn that was asked for with these options."""
+        return partial(self.client.appraise, self._body([], options, stream=False))
+
+    def _body(self, messages: Messages, options: Mapping[str, Any], *, stream: bool) -> Json:
+        forwarded = {key: value for key, value in options.items() if key not in (*_PARTIES, "contract")}
+        return OPENAI.request(self.model, messages, forwarded, stream=stream)
 
     @staticmethod
     def record(turn: Turn) -> None:

@@ -1,6 +1,6 @@
 """Calls to a model server through httpx, with every failure as an UpstreamError."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, closing, contextmanager
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,10 @@ _UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 
 
 class Client:
-    def __init__(self, address: Address, codec: Codec, seconds: float) -> None:
+    def __init__(
+        self, address: Address, codec: Codec, seconds: float, headers: Mapping[str, str] | None = None
+    ) -> None:
+        self._headers = headers or {**address.headers, "Content-Type": "application/json"}
         self.address, self._codec, self.seconds = address, codec, seconds
         self._url = httpx.URL(address.url(codec.route))
 
@@ -59,11 +62,15 @@ class Client:
                     raise self.address.refusal(response.status_code, await response.aread())
                 yield response.aiter_bytes()
 
-    def complete(self, like: Json, prompt: str, temperature: float) -> str:
-        """The answer to one prompt, from the model that the request `like` names."""
+    def complete(self, like: Json, prompt: str, temperature: float | None) -> str:
+        """The answer to one prompt, with the model and the settings of the request `like`."""
         messages = [{"role": "user", "content": prompt}]
         request = self._codec.own_request(like, messages, self._codec.model(like), temperature)
         return self._codec.text(self.send(request))
+
+    def appraise(self, like: Json, prompt: str, temperature: float) -> str:
+        """A judgement of the turn that `like` began. It keeps that request's temperature, as a model may refuse any."""
+        return self.complete(like, prompt, None)
 
     def get(self, url: str) -> Json:
         with self._failing():
@@ -83,9 +90,8 @@ class Client:
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
-        headers = {**self.address.headers, "Content-Type": "application/json"}
         way = {"proxy": self.address.proxy, "trust_env": False, "verify": httpx.create_ssl_context()}
-        return {"headers": headers, "timeout": self.seconds, **way}
+        return {"headers": self._headers, "timeout": self.seconds, **way}
 
     @cached_property
     def _http(self) -> httpx.Client:
@@ -125,10 +131,18 @@ def model_names(address: Address) -> list[str]:
         return OPENAI.model_names(client.get(address.url(OPENAI.models_route)))
 
 
-def complete(address: Address, codec: Codec, like: Json, seconds: float, prompt: str, temperature: float) -> str:
-    """`Client.complete`, on a connection of its own."""
-    with closing(Client(address, codec, seconds)) as client:
-        return client.complete(like, prompt, temperature)
+def appraise(
+    address: Address,
+    codec: Codec,
+    headers: Mapping[str, str],
+    like: Json,
+    seconds: float,
+    prompt: str,
+    temperature: float,
+) -> str:
+    """`Client.appraise`, on a connection of its own."""
+    with closing(Client(address, codec, seconds, headers)) as client:
+        return client.appraise(like, prompt, temperature)
 
 
 def _content(request: Json) -> bytes:

@@ -60,7 +60,7 @@ class StreamRelay:
     def is_quick(self, event: Json | None) -> bool:
         """Whether the event can end no sentence, so that `take` will need neither the encoder nor the model."""
         parts = self._codec.parts(event) if event else []
-        if len(parts) != 1 or parts[0].finished or parts[0].calls_tools:
+        if len(parts) != 1 or parts[0].finished or parts[0].calls_tools or parts[0].cites:
             return not parts and not self._ended
         return not _MAY_END_SENTENCE.search(self._tail + parts[0].text) and len(self.menders) < 2
 
@@ -81,9 +81,10 @@ class StreamRelay:
             mender, heard = self.menders[part.index], part.text
             self._tail = (self._tail + heard)[-1:]
             text = mender.feed(heard) if heard else ""
-            if part.finished or part.calls_tools:
-                text += yield from mender.finish(rewrite=not part.calls_tools)
-            changed |= self._drop_stale_citations(part, mender)
+            # A citation needs the text before it settled.
+            if part.finished or part.calls_tools or (part.cites and mender.heard):
+                text += yield from mender.finish(rewrite=not (part.calls_tools or part.cites))
+            changed |= self._move_stale_citations(part, mender)
             if text != heard and heard:
                 self._codec.put_text(part, text)
                 changed = True
@@ -103,7 +104,7 @@ class StreamRelay:
         texts = {index: mender.abandon() for index, mender in self.menders.items()}
         return [self._codec.text_event(self._last, index, text) for index, text in texts.items() if text]
 
-    def _drop_stale_citations(self, part: Part, mender: StreamMender) -> bool:
+    def _move_stale_citations(self, part: Part, mender: StreamMender) -> bool:
         if stale := part.cites and mender.changed:
-            self._codec.drop_citations(part)
+            self._codec.move_citations(part, mender.heard, mender.sent)
         return stale

@@ -16,7 +16,8 @@ from demeanor._turn.steps import Steps, arun, run
 from demeanor._turn.turn import Turn
 from demeanor._wire.codec import Json, dumps, loads
 from demeanor._wire.frames import Frames
-from demeanor._wire.openai import OPENAI, StreamedMessage
+from demeanor._wire.openai import OPENAI
+from demeanor._wire.streamed import StreamedMessage
 
 
 class Stream:
@@ -93,7 +94,6 @@ class Listener:
                 event = loads(frame) if frame.lstrip().startswith(b"{") else self._relay.parse(frame)
                 if event and OPENAI.failed(event):
                     raise self._address.refusal(None, dumps(event))
-                self._message.add(event or {})
                 for each in (yield from self._relay.take(frame, event)):
                     texts += self._texts(each if isinstance(each, dict) else event)
         except UpstreamError as error:
@@ -116,6 +116,7 @@ class Listener:
         return reply_of(self._turn, original, text, self._message.with_text(text))
 
     def _texts(self, event: Json | None) -> list[str]:
+        self._message.add(event or {})
         texts = [part.text for part in OPENAI.parts(event or {}) if part.index == 0 and part.text]
         self._sent += texts
         return texts

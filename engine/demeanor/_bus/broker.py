@@ -5,7 +5,9 @@ import json
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from urllib.parse import quote, urlsplit
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
 
 from nats.aio.client import Client
 from nats.aio.msg import Msg
@@ -20,6 +22,7 @@ from demeanor._policy.bus import INCOMING, REQUEST, RESPONSE
 _FIRST_CONNECTION_SECONDS = 5
 _RETRY_SECONDS = 0.25
 _PING_SECONDS = 10
+_ENFORCES_TLS = (2, 17)
 
 
 def shown_address(url: str) -> str:
@@ -29,6 +32,22 @@ def shown_address(url: str) -> str:
         if parts.scheme in ("nats", "tls") and parts.hostname and parts.port != 0 and not parts.path.strip("/"):
             return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
     raise InputError("--nats must be a URL such as nats://127.0.0.1:4222")
+
+
+def _credentials(url: str) -> dict[str, Any]:
+    """nats-py would send them still percent-encoded."""
+    parts = urlsplit(url if "://" in url else f"nats://{url}")
+    if parts.password is not None:
+        return {"user": unquote(parts.username or ""), "password": unquote(parts.password)}
+    return {"token": unquote(parts.username)} if parts.username else {}
+
+
+def _refuse_plaintext(address: str) -> None:
+    """The extra asks for a nats-py that is new enough, but an older one may be installed without it."""
+    if address.startswith("tls://") and tuple(map(int, version("nats-py").split(".")[:2])) < _ENFORCES_TLS:
+        raise DemeanorError(
+            f"nats-py {version('nats-py')} may connect to {address} in plaintext; run: pip install --upgrade nats-py"
+        )
 
 
 class Broker:
@@ -62,10 +81,11 @@ class Broker:
                 await (self._client.drain() if self._client.is_connected else self._client.close())
 
     async def _connect(self) -> None:
+        _refuse_plaintext(self._address)
         connecting = self._client.connect(
-            self._url, name="demeanor", no_echo=True, max_reconnect_attempts=-1, ping_interval=_PING_SECONDS,
+            self._address, name="demeanor", no_echo=True, max_reconnect_attempts=-1, ping_interval=_PING_SECONDS,
             reconnect_time_wait=_RETRY_SECONDS,  # type: ignore[arg-type]
-            error_cb=self._failed, disconnected_cb=self._lost, reconnected_cb=self._back,
+            error_cb=self._failed, disconnected_cb=self._lost, reconnected_cb=self._back, **_credentials(self._url),
         )  # fmt: skip
         try:
             await asyncio.wait_for(connecting, _FIRST_CONNECTION_SECONDS)

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,6 +14,7 @@ TOKENIZER = "tokenizer.json"
 
 _SOURCES = ("config.json", "model.safetensors", TOKENIZER)
 _CONNECT_SECONDS = 2
+_RATE_LIMITED = 429
 
 
 class EncoderMissingError(DemeanorError):
@@ -70,13 +71,17 @@ def made_folder(name: str, progress: Callable[[int, int], None]) -> Path:
 
 def _download(name: str, progress: Callable[[int, int], None]) -> Path:
     with _hub(name, progress, 2) as fetch:
-        from huggingface_hub.errors import EntryNotFoundError
+        from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
         folder = fetch(TOKENIZER).parent
         for model in MODELS:
-            with suppress(EntryNotFoundError):
+            try:
                 fetch(model)
-                return folder
+            except LocalEntryNotFoundError:  # the hub failed, which says nothing of the file
+                raise
+            except EntryNotFoundError:
+                continue
+            return folder
     raise EncoderMissingError(f"the encoder {name} has no ONNX file")
 
 
@@ -87,6 +92,7 @@ def _hub(name: str, progress: Callable[[int, int], None], files: int) -> Iterato
     os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_XET_TELEMETRY_ENABLED="0")  # both are read at import
     import httpx
     from huggingface_hub import hf_hub_download, hf_hub_url
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
     fetched: list[Path] = []
 
@@ -96,11 +102,25 @@ def _hub(name: str, progress: Callable[[int, int], None], files: int) -> Iterato
         return fetched[-1]
 
     try:
-        # The hub's client retries for a long time on a machine with no network.
-        httpx.head(hf_hub_url(name, TOKENIZER), timeout=httpx.Timeout(20, connect=_CONNECT_SECONDS))
+        # The hub's client retries for a long time on a machine with no network, or when it is turned away.
+        patience = httpx.Timeout(20, connect=_CONNECT_SECONDS)
+        answer = httpx.head(hf_hub_url(name, TOKENIZER), headers=build_hf_headers(), timeout=patience)
+        if answer.status_code == _RATE_LIMITED:
+            answer.raise_for_status()
         yield fetch
     except Exception as error:  # the hub's client raises from several HTTP libraries
-        reason = next(iter(str(error).splitlines()), type(error).__name__)
+        reason = _reason(error)
         raise EncoderMissingError(f"the encoder {name} is not on disk and could not be fetched ({reason})") from error
     finally:
         progress(files, files)
+
+
+def _reason(error: BaseException) -> str:
+    """The hub's client blames the connection for a refusal, and keeps the status only in the cause."""
+    for each in (error, error.__cause__):
+        status = getattr(getattr(each, "response", None), "status_code", 0)
+        if status == _RATE_LIMITED:
+            return f"the model hub is rate-limiting with status {status}; try again later, or set HF_TOKEN"
+        if status >= 500:
+            return f"the model hub answered {status}; try again later"
+    return next(iter(str(error).splitlines()), type(error).__name__)

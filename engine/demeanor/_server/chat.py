@@ -11,7 +11,7 @@ from urllib.parse import quote
 import aiohttp
 from opentelemetry import propagate, trace
 
-from demeanor._brain.client import complete
+from demeanor._brain.client import appraise
 from demeanor._brain.relay import StreamRelay, directed_body, relay_whole, request_in
 from demeanor._check.results import RepairResult
 from demeanor._contract import origin_of
@@ -80,7 +80,8 @@ class Chat:
             return None
         if (directed := directed_body(codec, body, turn)) is not body:
             call.data = dumps(directed)
-        turn.llm = partial(complete, call.upstream.address, codec, body, policy.engine["rewrite"]["deadline_seconds"])
+        seconds = policy.engine["rewrite"]["deadline_seconds"]
+        turn.llm = partial(appraise, call.upstream.address, codec, call.headers, body, seconds)
         return _Prepared(turn, codec, body, route.learns and request.is_fresh and self._leaves_trace(turn, route))
 
     def _leaves_trace(self, turn: Turn, route: Route) -> bool:
@@ -157,7 +158,8 @@ class Chat:
         await call.write(b"", last=True)
 
     async def _drive(self, prepared: _Prepared, call: Call, steps: Steps[Any]) -> Any:
-        send = partial(call.upstream.answer, prepared.codec, call.headers, prepared.body)
+        like = prepared.codec.with_model(prepared.body, prepared.turn.model)
+        send = partial(call.upstream.answer, prepared.codec, call.headers, like)
         return await arun(steps, send, self.workers.compute)
 
 

@@ -18,14 +18,18 @@ def directed(messages: Messages, directive: str, policy: Policy, persona: str = 
         return None
     if placement == "system" and messages[0].get("role") in ("system", "developer"):
         index = 0
-    content = messages[index].get("content")
-    if isinstance(content, list | tuple):
-        content = [
-            *content,
-            {"type": "text", "text": policy.render("attach", text="", directive=directive, persona=persona)},
-        ]
-    else:
-        content = policy.render("attach", text="\0", directive=directive, persona=persona).replace(
-            "\0", content or "", 1
-        )
+    frame = policy.render("attach", text="\0", directive=directive, persona=persona)
+    content = _framed(messages[index].get("content"), frame)
     return [*messages[:index], {**messages[index], "content": content}, *messages[index + 1 :]]
+
+
+def _framed(content: Any, frame: str) -> Any:
+    """In a list, the last text part takes the directive, since Ollama makes each part a message of its own."""
+    if not isinstance(content, list | tuple):
+        return frame.replace("\0", content or "", 1)
+    for at, part in reversed(list(enumerate(content))):
+        if isinstance(part, str):
+            return [*content[:at], _framed(part, frame), *content[at + 1 :]]
+        if isinstance(part, Mapping) and isinstance(part.get("text"), str):
+            return [*content[:at], {**part, "text": _framed(part["text"], frame)}, *content[at + 1 :]]
+    return [*content, {"type": "text", "text": _framed("", frame).lstrip()}]

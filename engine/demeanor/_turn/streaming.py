@@ -35,6 +35,10 @@ class StreamMender:
         return "".join(self._heard)
 
     @property
+    def sent(self) -> str:
+        return "".join(self._sent)
+
+    @property
     def changed(self) -> bool:
         return not self.heard.startswith("".join(self._sent))
 

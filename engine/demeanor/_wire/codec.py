@@ -73,6 +73,10 @@ class Codec(ABC):
     @abstractmethod
     def drop_citations(self, part: Part) -> None: ...
 
+    def move_citations(self, part: Part, heard: str, sent: str) -> None:
+        """They point into `heard`, but the client has `sent`."""
+        self.drop_citations(part)
+
     @abstractmethod
     def cut_short(self, body: Json) -> bool: ...
 

@@ -19,13 +19,11 @@ class Ollama(ChatCodec):
         return not request.get("format")
 
     def own_request(self, like: Json, messages: Messages, model: str, temperature: float | None) -> Json:
-        # Other options, such as another context size, would make Ollama load the model again.
-        same = like if model == like.get("model") else {}
-        kept: Json = {key: same[key] for key in ("keep_alive", "think") if key in same}
-        options = dict(same["options"]) if isinstance(same.get("options"), dict) else {}
+        request = self._carried(like, messages, model, {"format"})
         if temperature is not None:
-            options["temperature"] = temperature
-        return {"model": model, "messages": list(messages), "options": options, "stream": False, **kept}
+            options = like["options"] if isinstance(like.get("options"), dict) else {}
+            request["options"] = {**options, "temperature": temperature}
+        return request
 
     def parts(self, body: Json) -> list[Part]:
         if not isinstance(body.get("message"), dict) and not body.get("done"):

@@ -11,6 +11,14 @@ from demeanor._wire.codec import Json, Part, dumps, loads
 from demeanor._wire.frames import EMPTY_LINE
 
 _END = b"[DONE]"
+# How llama.cpp, vLLM and SGLang are told to fill a form.
+_CONSTRAINTS = {
+    "grammar", "json_schema", "structured_outputs", "structural_tag", "guided_json", "guided_regex", "guided_choice",
+    "guided_grammar", "regex", "ebnf",
+}  # fmt: skip
+_FORMS = {*_CONSTRAINTS, "response_format", "modalities", "audio"}
+_OUT_OF_TOKENS = ("length", "model_length")
+_STOPPED = ("content_filter", "sensitive", "error", "abort", "network_error", "insufficient_system_resource")
 
 
 class OpenAI(ChatCodec):
@@ -30,10 +38,11 @@ class OpenAI(ChatCodec):
         form, modalities = request.get("response_format"), request.get("modalities")
         structured = isinstance(form, dict) and form.get("type") != "text"
         spoken = isinstance(modalities, list) and "audio" in modalities
-        return not (structured or spoken or request.get("grammar") or request.get("json_schema"))
+        return not (structured or spoken or any(request.get(key) not in (None, "", False) for key in _CONSTRAINTS))
 
     def own_request(self, like: Json, messages: Messages, model: str, temperature: float | None) -> Json:
-        return self.request(model, messages, {} if temperature is None else {"temperature": temperature}, stream=False)
+        request = self._carried(like, messages, model, _FORMS)
+        return request if temperature is None else {**request, "temperature": temperature}
 
     def parts(self, body: Json) -> list[Part]:
         choices = body.get("choices")
@@ -49,7 +58,7 @@ class OpenAI(ChatCodec):
         parts = self.parts(body)
         if not parts or not parts[0].source:
             raise UpstreamError("the model server's reply has no message; is it an OpenAI-compatible server?")
-        _tool_calls(parts[0].source)
+        tool_calls(parts[0].source)
         return parts[0].source
 
     def model_names(self, body: Json) -> list[str]:
@@ -62,7 +71,8 @@ class OpenAI(ChatCodec):
         return reason if isinstance(reason, str) else None
 
     def cut_short(self, body: Json) -> bool:
-        return any(isinstance(each, dict) and each.get("finish_reason") == "length" for each in body["choices"])
+        reasons = (each.get("finish_reason") for each in body["choices"] if isinstance(each, dict))
+        return any(reason in _OUT_OF_TOKENS + _STOPPED for reason in reasons)
 
     def error(self, message: str, kind: str) -> Json:
         return {"error": {"message": message, "type": kind, "param": None, "code": None}}
@@ -85,34 +95,12 @@ class OpenAI(ChatCodec):
 OPENAI = OpenAI()
 
 
-class StreamedMessage:
-    """The first choice of a stream, with its tool calls put back together."""
-
-    def __init__(self) -> None:
-        self._calls: dict[int, Json] = {}
-
-    def add(self, event: Json) -> None:
-        deltas = [call for part in OPENAI.parts(event) if part.index == 0 for call in _tool_calls(part.source)]
-        for delta in deltas:
-            function, index = delta.get("function") or {}, delta.get("index")
-            if not isinstance(index, int):  # from a server that numbers no calls, an id opens the next one
-                continues = bool(self._calls) and not delta.get("id")
-                index = len(self._calls) - 1 if continues else len(self._calls)
-            call = self._calls.setdefault(index, {**delta, "function": {**function, "arguments": ""}})
-            arguments = function.get("arguments") or ""
-            call["function"]["arguments"] += arguments if isinstance(arguments, str) else dumps(arguments).decode()
-
-    def with_text(self, text: str) -> Json:
-        calls = {"tool_calls": list(self._calls.values())} if self._calls else {}
-        return {"role": "assistant", "content": text, **calls}
-
-
 def _payload(frame: bytes) -> bytes:
     lines = frame.removeprefix(BOM_UTF8).splitlines()
     return b"\n".join(line[5:] for line in lines if line.startswith(b"data:")).strip()
 
 
-def _tool_calls(message: Json) -> list[Json]:
+def tool_calls(message: Json) -> list[Json]:
     calls = message.get("tool_calls") or []
     if isinstance(calls, list) and all(
         isinstance(call, dict) and isinstance(call.get("function") or {}, dict) for call in calls

@@ -53,13 +53,13 @@ def _settings(node: dict[str, Any], path: str) -> Iterator[list[str]]:
             yield from _settings(child, f"{path}.{name}".lstrip("."))
         return
     takes = node.get("type", "JSON")
+    takes = takes if isinstance(takes, str) else " or ".join(takes)
     if "refers" in node:
         takes = f"a key of [`{node['refers']}`](#{node['refers']})"
     elif "enum" in node:
         takes = _one_of(node["enum"])
     elif "minimum" in node:
         takes = f"{takes}, {node['minimum']} " + (f"to {node['maximum']}" if "maximum" in node else "or more")
-    takes = takes if isinstance(takes, str) else " or ".join(takes)
     yield [f"`{path}`" if path else "the value itself", takes, node.get("description", "")]
 
 

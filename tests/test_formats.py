@@ -120,6 +120,6 @@ def test_the_built_in_profiles_work_before_an_upgrade_and_survive_one(engine, cl
     assert engine.repair(engine.score(turn, profile="support"), reply).reply == reply
     assert engine.repair(engine.score(turn, profile="voice"), reply).reply == "Hold reset."
     assert all(engine.score(turn, profile=name).revision == live for name in ("coding", "fiction"))
-    assert cli("profile", "create", "hotel", "--from", "support").exit_code == 0
+    assert cli("profile", "create", "inn", "--from", "support").exit_code == 0
     assert cli.json("policy", "upgrade")["conflicts"] == []
-    assert engine.repair(engine.score(turn, profile="hotel"), reply).reply == reply
+    assert engine.repair(engine.score(turn, profile="inn"), reply).reply == reply

@@ -30,7 +30,7 @@ from demeanor._engine import services_of  # noqa: E402
 from demeanor._files.policy import default_rows  # noqa: E402
 from demeanor._store.schema import migrations  # noqa: E402
 
-EXAMPLES_PER_LABEL = 6
+EXAMPLES_PER_LABEL = 40
 
 
 def small_default():

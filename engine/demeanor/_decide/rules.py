@@ -1,6 +1,7 @@
 """A contract's rules, its directive and its model, chosen by the conditions in policy rows."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from demeanor._contract import Rules
@@ -21,7 +22,7 @@ def choose_rules(policy: Policy, facts: Facts, trace: Trace, stated: Mapping[str
             held.setdefault(row["rule"], []).append({**row, "maximum": stated.get(row["key"], row["maximum"])})
     rules: Rules = {}
     for name, rows in sorted(held.items()):
-        rule, row = policy.style_rules[name], max(rows, key=_rank)
+        rule, row = policy.style_rules[name], max(rows, key=partial(_rank, policy))
         needed = "turn.understood" if name in policy.reading["other_languages"]["rules"] else "turn.covered"
         if rule["needs_language"] and needed not in facts.present:
             continue
@@ -34,8 +35,8 @@ def choose_rules(policy: Policy, facts: Facts, trace: Trace, stated: Mapping[str
     return rules
 
 
-def _rank(row: Row) -> tuple[int, ...]:
-    return bool(row["clamp"]), row["priority"], *_strictness(row)
+def _rank(policy: Policy, row: Row) -> tuple[int, ...]:
+    return bool(row["clamp"]), row["priority"], row["key"] in policy.profile_rules, *_strictness(row)
 
 
 def _strictness(row: Row) -> tuple[int, int]:

@@ -11,6 +11,7 @@ from demeanor._policy import tables
 from demeanor._policy.conditions import Facts, condition
 from demeanor._policy.defaults import with_defaults
 from demeanor._policy.overrides import OVERRIDES, overridden
+from demeanor._policy.profiles import lineage, own_rows
 from demeanor._policy.rows import Row, Snapshot
 from demeanor._policy.templates import render
 from demeanor._text.fold import fold
@@ -138,6 +139,12 @@ class Policy:
             if row[owner] in among
         ]
         return LayeredMatcher(under, expressions) if under else Matcher(expressions)
+
+    @cached_property
+    def profile_rules(self) -> frozenset[str]:
+        """The rows of `contract_rule` that the profile adds or changes."""
+        layers = (row for name in lineage(self.rows, self.profile) for row in own_rows(self.rows, name))
+        return frozenset(row["name"] for row in layers if row["target"] == "contract_rule")
 
     @cached_property
     def idle_signals(self) -> frozenset[str]:

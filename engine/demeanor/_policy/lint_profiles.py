@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from demeanor._errors import Problem, suggest
-from demeanor._policy.defaults import with_defaults
+from demeanor._policy.defaults import with_default_settings
 from demeanor._policy.profiles import (
     DEFAULT,
     JOINT,
@@ -31,7 +31,6 @@ def profile_problems(rows: Rows, lint: Lint) -> Iterator[tuple[Key, Problem]]:
     """Each with the key of the row of `profile_row` that is to blame, if one is. The default rows must be sound."""
     if not rows["profile"]:
         return
-    rows = with_defaults(rows)
     faults = [
         (key if name == "profile_row" else (), Problem(name, label(key), *fault))
         for name, faults_of in (("profile", _profile_faults), ("profile_row", _layer_faults))
@@ -90,7 +89,7 @@ def _sets(value: object, path: list[str]) -> bool:
 
 
 def _held_clamp(row: Row, rows: Rows) -> str | None:
-    held, key = indexed(rows, "brain_config")[STAKES,]["value"]["held"], key_in(row)
+    held, key = with_default_settings(indexed(rows, "brain_config")[STAKES,])["value"]["held"], key_in(row)
     named = [key[0]] if row["target"] in ("clamp", "clamp_bound") else []
     if row["target"] == "contract_rule":
         sides = indexed(rows, "contract_rule").get(key), row["cells"]

@@ -171,7 +171,7 @@ _TABLES = (
           (_KEY,),
           (_RULE, _when("When it holds."),
            *_RULE_BOUND,
-           Column("priority", "Among equals the stricter row wins.", "integer", 0),
+           Column("priority", "Among equals a profile's row wins, and then the stricter.", "integer", 0),
            Column("clamp", "It holds only with this clamp, and outranks every row without one.",
                   default="", refers="clamp"))),
     Table("style_rule", ENGINE, "A check on replies, or a label for sentences that other rows use.", (_KEY,),

@@ -1,9 +1,11 @@
-"""A model server on loopback that says what a test tells it to, in both protocols."""
+"""A model server on loopback that says what a test tells it to, in each protocol."""
 
 import json
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from dialects import DIALECTS
 
 
 @dataclass
@@ -45,11 +47,20 @@ def whole(body, status=200, **options):
     return Raw([json.dumps(body).encode()], status, **options)
 
 
+def spoken(dialect, blocks, *, stream, **options):
+    """A reply of these blocks, as `dialects.py` describes them."""
+    if not stream:
+        return whole(dialect.whole(blocks, **options))
+    return Raw([*map(dialect.frame, dialect.events(blocks, **options))], content_type=dialect.stream_type)
+
+
 def _respond(path, request, reply):
     """A reply is a Raw, a text, or the pieces of a text."""
     if isinstance(reply, Raw):
         return reply
     pieces = [reply[start : start + 3] for start in range(0, len(reply), 3)] if isinstance(reply, str) else reply
+    if dialect := DIALECTS.get(path.partition("?")[0]):
+        return spoken(dialect, [pieces], stream=dialect.streams(request))
     if path != "/api/chat":
         return sse_text(*pieces) if request.get("stream") else whole(completion({"content": "".join(pieces)}))
 

@@ -6,6 +6,7 @@ import time
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+import anthropic
 import httpx
 import ollama
 import openai
@@ -56,6 +57,13 @@ class Served:
                 base_url=f"{self.url}/v1", api_key=api_key, max_retries=max_retries, http_client=http_client, **options
             )
         )
+
+    def anthropic(self, api_key="unused", **options):
+        http_client = anthropic.DefaultHttpxClient(**self._options)
+        client = anthropic.Anthropic(
+            base_url=self.url, api_key=api_key, max_retries=0, http_client=http_client, **options
+        )
+        return self._clients.enter_context(client)
 
     def ollama(self, **options):
         return self._clients.enter_context(ollama.Client(self.url, **self._options, **options))

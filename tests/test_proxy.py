@@ -255,18 +255,6 @@ def test_model_lists_and_embeddings_pass(shared):
     ]  # fmt: skip
 
 
-def test_the_responses_api_and_plain_generation_pass_untouched(shared):
-    client = shared.openai()
-    output = [{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": OFFER}]}]
-    deltas = [{"type": "response.output_text.delta", "delta": word} for word in OFFER.partition(" ")]
-    shared.upstream.say(whole({"output": output}), streamed(OPENAI_STREAM, *deltas), whole({"response": OFFER}))
-    assert client.responses.create(model="m", input=TASK).output_text == OFFER
-    assert "".join(event.delta for event in client.responses.create(model="m", input=TASK, stream=True)) == OFFER
-    assert shared.ollama().generate("m", TASK).response == OFFER
-    assert [call[1] for call in shared.upstream.calls] == ["/v1/responses", "/v1/responses", "/api/generate"]
-    assert shared.upstream.requests[0] == {"model": "m", "input": TASK}
-
-
 def test_empty_messages_load_a_model(shared):
     shared.upstream.say(whole({"message": {"role": "assistant"}, "done": True, "done_reason": "unload"}))
     assert shared.ollama().chat("m", [], keep_alive=0).done_reason == "unload"

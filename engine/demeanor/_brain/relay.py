@@ -7,9 +7,10 @@ from demeanor._turn.request import Request
 from demeanor._turn.steps import Steps
 from demeanor._turn.streaming import StreamMender
 from demeanor._turn.turn import Turn
+from demeanor._wire.blocks import BlockCodec
 from demeanor._wire.codec import Codec, Json, Part
 
-_MAY_END_SENTENCE = re.compile(r"[^\w ,'-]")
+MAY_END_SENTENCE = re.compile(r"[^\w ,'-]")
 
 
 def request_in(codec: Codec, body: Json, **fields: Any) -> Request:
@@ -30,14 +31,25 @@ def directed_body(codec: Codec, body: Json, turn: Turn) -> Json:
 
 def relay_whole(turn: Turn, codec: Codec, body: Json) -> Steps[bool]:
     """Mends the body in place, and says whether anything changed."""
-    changed = False
-    for part in codec.parts(body):
-        if part.text:
-            # An edit would move what citations point at, so such a reply is checked but left as it is.
-            mended = yield from turn.mend(part.text, rewrite=not part.calls_tools, edit=not part.cites)
-            changed = changed or mended != part.text
-            codec.put_text(part, mended)
+    changed, parts = False, [part for part in codec.parts(body) if part.text]
+    are_passages = isinstance(codec, BlockCodec) and len(parts) > 1  # of one reply, and none is the whole of it
+    for part in parts:
+        # An edit would move what citations point at, so such a reply is checked but left as it is.
+        steps = turn.mend(part.text, rewrite=not (part.calls_tools or are_passages), edit=not part.cites)
+        mended = yield from (keeping_the_worst(turn, steps) if are_passages else steps)
+        if mended != part.text:
+            codec.put_whole(body, part, mended)
+            changed = True
     return changed
+
+
+def keeping_the_worst(turn: Turn, mending: Steps[str]) -> Steps[str]:
+    """Of a reply's passages, the turn records the one that broke the most rules."""
+    earlier, turn.result = turn.result, None
+    text = yield from mending
+    results = [each for each in (earlier, turn.result) if each is not None]
+    turn.result = max(results, key=lambda each: len(each.violations), default=None)
+    return text
 
 
 class StreamRelay:
@@ -62,7 +74,7 @@ class StreamRelay:
         parts = self._codec.parts(event) if event else []
         if len(parts) != 1 or parts[0].finished or parts[0].calls_tools or parts[0].cites:
             return not parts and not self._ended
-        return not _MAY_END_SENTENCE.search(self._tail + parts[0].text) and len(self.menders) < 2
+        return not MAY_END_SENTENCE.search(self._tail + parts[0].text) and len(self.menders) < 2
 
     def take(self, frame: bytes, event: Json | None) -> Steps[list[bytes | Json]]:
         """What to send for a frame: the frame itself where nothing in it changed, or else events."""
@@ -103,6 +115,10 @@ class StreamRelay:
     def abandon(self) -> list[Json]:
         texts = {index: mender.abandon() for index, mender in self.menders.items()}
         return [self._codec.text_event(self._last, index, text) for index, text in texts.items() if text]
+
+    def fail(self, message: str) -> list[Json]:
+        """The last events of a stream that broke."""
+        return [*self.abandon(), self._codec.stream_error(message)]
 
     def _move_stale_citations(self, part: Part, mender: StreamMender) -> bool:
         if stale := part.cites and mender.changed:

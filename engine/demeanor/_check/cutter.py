@@ -35,16 +35,23 @@ class Cutter:
         self._said = False  # something of substance has been kept
         self._original: list[Piece] = []  # until then: the reply as it came,
         self._held: list[Piece] = []  # and what would be left of it
+        self._through = 0  # where the last piece that was sent ends in the reply
 
     def feed(self, chunk: str, *, final: bool = False) -> str:
         mark = len(self._sent)
         for piece in self._scanner.feed(chunk, final=final):
             if not self._said:
                 self._original.append(piece)
+            sent = len(self._sent)
             self._take(piece)
+            self._through = piece.end if len(self._sent) > sent else self._through
         if final:
             self._finish()
         return "".join(self._sent[mark:])
+
+    def stop(self, reply: str) -> str:
+        """In place of the final chunk: what is still unsent of the reply so far, uncut."""
+        return (self._house.finish() if self._house else "") + reply[self._through :]
 
     def _take(self, piece: Piece, depth: int = 0) -> None:
         if piece.kind in (Kind.SPACE, Kind.MARKER):

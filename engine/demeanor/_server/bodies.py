@@ -16,6 +16,10 @@ def parse_body(data: bytes) -> dict[str, Any]:
     body = parse_json(data, "the request's body")
     if not isinstance(body, dict):
         raise InputError(f"the request's body must be a JSON object, not {shown(body)}")
+    return within_limits(body)
+
+
+def within_limits(body: dict[str, Any]) -> dict[str, Any]:
     try:
         refuse_oversize(body, ("messages", "history"))
     except InputError as error:

@@ -24,12 +24,14 @@ _ERROR = re.compile(rb'"error"(?!\s*:\s*null)')
 
 
 class Call:
-    """`data` is the body that goes to `url`."""
+    """`data` is the body that goes to `path`, with the client's own query."""
 
-    def __init__(self, upstream: Upstream, url: str, request: Request, data: bytes, send: Send) -> None:
+    def __init__(self, upstream: Upstream, path: str, request: Request, data: bytes, send: Send) -> None:
         self.upstream, self.request, self.data = upstream, request, data
-        self.headers = upstream.headers(request.headers)
-        self._url, self._send, self._address = url, send, upstream.address
+        self.headers = upstream.headers(request.headers, path)
+        query = request.scope["query_string"].decode("latin-1")
+        self.query = f"?{query}" if query else ""
+        self._url, self._send, self._address = upstream.address.url(path + self.query), send, upstream.address
 
     def open(self) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
         return self.upstream.call(self.request.method, self._url, self.headers, self.data)

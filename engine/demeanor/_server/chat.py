@@ -11,13 +11,14 @@ from urllib.parse import quote
 import aiohttp
 from opentelemetry import propagate, trace
 
+from demeanor._brain.block_relay import stream_relay
 from demeanor._brain.client import appraise
-from demeanor._brain.relay import StreamRelay, directed_body, relay_whole, request_in
+from demeanor._brain.relay import directed_body, relay_whole, request_in
 from demeanor._check.results import RepairResult
 from demeanor._contract import origin_of
 from demeanor._errors import InputError, NotFoundError, UpstreamError
 from demeanor._messages import last_user_index
-from demeanor._server.bodies import parse_body
+from demeanor._server.bodies import parse_body, within_limits
 from demeanor._server.call import BROKEN_OFF, Call
 from demeanor._server.metrics import Metrics
 from demeanor._server.routing import Route, route_for
@@ -71,7 +72,8 @@ class Chat:
         body, policy = parse_body(call.data), self.services.revisions.policy()
         client = call.request.scope["client_name"]
         route = route_for(call.request.headers, codec.model(body), codec.user(body), client, policy)
-        if route.mode == "off" or last_user_index(codec.conversation(body)) is None:
+        messages = within_limits({"messages": codec.conversation(body)})["messages"]
+        if route.mode == "off" or last_user_index(messages) is None:
             return None
         parties = {"user": route.user, "agent": self._speaker(route), "profile": self._profile(route)}
         request = request_in(codec, body, **parties, observe=route.mode == "observe", strict=False)
@@ -131,22 +133,24 @@ class Chat:
 
     async def _stream(self, prepared: _Prepared, call: Call, response: aiohttp.ClientResponse) -> None:
         turn, codec, address = prepared.turn, prepared.codec, call.upstream.address
-        frames, relay = Frames(codec.boundary), StreamRelay(turn, codec)
+        frames, relay = Frames(codec.boundary), stream_relay(turn, codec)
         await call.start(response, _headers(turn))
 
         async def emit(items: Sequence[bytes | Json]) -> None:
             await call.write(b"".join(item if isinstance(item, bytes) else codec.frame(item) for item in items))
 
         async def take(frame: bytes) -> None:
-            event = relay.parse(frame)
-            steps = relay.take(call.without_key(frame), event)
+            event = relay.parse(frame := call.without_key(frame))
+            steps = relay.take(frame, event)
             await emit(run(steps, _never) if relay.is_quick(event) else await self._drive(prepared, call, steps))
 
         try:
             async for data in response.content.iter_any():
                 for frame in frames.feed(data):
                     await take(frame)
-            await take(frames.rest())
+            # What has no terminator would run into an error that follows it.
+            if (event := relay.parse(rest := frames.rest())) or relay.complete:
+                await take(codec.frame(event) if event else rest)
             if not relay.complete:
                 raise address.dropped()
         except BROKEN_OFF as error:
@@ -154,12 +158,12 @@ class Chat:
                 turn.model_failed()
                 known = address.timed_out() if isinstance(error, TimeoutError) else address.dropped()
                 message = str(error if isinstance(error, UpstreamError) else known)
-                await emit([*await self.workers.compute(relay.abandon), codec.error(message, "server_error")])
+                await emit(await self.workers.compute(relay.fail, message))
         await call.write(b"", last=True)
 
     async def _drive(self, prepared: _Prepared, call: Call, steps: Steps[Any]) -> Any:
-        like = prepared.codec.with_model(prepared.body, prepared.turn.model)
-        send = partial(call.upstream.answer, prepared.codec, call.headers, like)
+        like = prepared.codec.with_model(prepared.body, prepared.turn.model) if prepared.turn.model else prepared.body
+        send = partial(call.upstream.answer, prepared.codec, call.headers, like, query=call.query)
         return await arun(steps, send, self.workers.compute)
 
 

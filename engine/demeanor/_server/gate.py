@@ -64,13 +64,13 @@ class Gate:
 
     def _check_key(self, scope: Scope, headers: Headers) -> None:
         settings, path = self._settings, scope["path"]
-        scheme, _, given = headers.get("authorization", "").partition(" ")
-        secret = given.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
+        secrets = _secrets(headers)
         needs_admin = _needs_admin(scope["method"], path)
-        admin, client = None, settings.client_keys.name_of(secret)
-        if secret and settings.admin_keys and not client:
+        admin, client = None, next(filter(None, map(settings.client_keys.name_of, secrets)), None)
+        if settings.admin_keys and not client:
             try:
-                admin = self._guesses.owner(settings.admin_keys, secret, address_of(scope))
+                owners = (self._guesses.owner(settings.admin_keys, each, address_of(scope)) for each in secrets)
+                admin = next(filter(None, owners), None)
             except RefusedError:
                 if needs_admin or (settings.client_keys and path != HEALTH):  # what needs no key goes on
                     raise
@@ -81,7 +81,7 @@ class Gate:
         if f"{path}/".startswith("/admin/"):  # it has a sign-in of its own
             return
         if not scope["trusted"]:
-            raise RefusedError(401, "this server needs a key, sent as `Authorization: Bearer KEY`")
+            raise RefusedError(401, "this server needs a key, sent as `Authorization: Bearer KEY` or `x-api-key: KEY`")
         if needs_admin and (settings.admin_keys or settings.client_keys) and not admin:
             raise RefusedError(403 if client else 401, "this route needs an admin key")
 
@@ -107,6 +107,13 @@ class Gate:
 
     def _too_large(self) -> RefusedError:
         return RefusedError(413, f"the request is over the limit of {self._settings.largest_body >> 20} MiB")
+
+
+def _secrets(headers: Headers) -> list[bytes]:
+    """Some clients send both headers, with a placeholder in one."""
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    given = (token if scheme.lower() == "bearer" else "", headers.get("x-api-key", ""))
+    return [each.strip().encode("latin-1") for each in given if each.strip()]
 
 
 @lru_cache(maxsize=16)  # parsing addresses costs more than the rest of the gate

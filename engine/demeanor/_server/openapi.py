@@ -1,5 +1,6 @@
 """The OpenAPI document. Its bodies and headers are defined in schemas/api.json."""
 
+import re
 from typing import Any
 
 from fastapi import FastAPI
@@ -7,6 +8,8 @@ from fastapi import FastAPI
 from demeanor._policy.schemas import schema
 from demeanor._server.proxy import PASSED
 from demeanor._wire.codecs import CODECS
+from demeanor._wire.generate import GENERATE
+from demeanor._wire.responses import RESPONSES
 
 Json = dict[str, Any]
 
@@ -24,7 +27,7 @@ def document(app: FastAPI) -> Json:
         **made,
         "paths": {**_proxied(components), **made["paths"]},
         "components": {**components, "schemas": {**components["schemas"], "Contract": contract}},
-        "security": [{"key": []}, {}],
+        "security": [{"key": []}, {"apiKey": []}, {}],
     }
 
 
@@ -36,15 +39,19 @@ def _proxied(components: Json) -> Json:
         "description": "A turn: scored, directed and repaired, streamed or not. Unknown fields pass intact.",
         "parameters": [{"$ref": f"#/components/parameters/{name}"} for name in components["parameters"]],
         "responses": {"200": {"description": "The reply, in the request's protocol.", "headers": told}, **theirs},
-        **_request("Chat"),
     }
-    paths = {codec.route: {"post": chat} for codec in CODECS}
+    paths = {
+        codec.route: {"post": {**chat, **_request("Prompt" if codec in (RESPONSES, GENERATE) else "Chat")}}
+        for codec in CODECS
+    }
     for method, listed in PASSED.items():
         for path in listed:
             entry: Json = {"description": "It passes to the model server untouched.", "responses": theirs}
-            if "{model" in path:
-                entry["parameters"] = [{"name": "model", "in": "path", "required": True, "schema": {"type": "string"}}]
-            paths[path.replace(":path", "")] = {method.lower(): entry}
+            if names := re.findall(r"{(\w+)", path):
+                entry["parameters"] = [
+                    {"name": name, "in": "path", "required": True, "schema": {"type": "string"}} for name in names
+                ]
+            paths.setdefault(path.replace(":path", ""), {})[method.lower()] = entry
     return paths
 
 

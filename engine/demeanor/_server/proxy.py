@@ -18,23 +18,22 @@ from demeanor._wire.codecs import CODECS
 
 # The model server's port also has pull, push, create and delete, so only these are forwarded.
 PASSED = {
-    "GET": ("/", "/api/version", "/api/tags", "/api/ps", "/v1/models", "/v1/models/{model:path}"),
-    "POST": (
-        "/api/show", "/api/embed", "/api/embeddings", "/api/generate", "/v1/embeddings", "/v1/completions",
-        "/v1/responses",
+    "GET": (
+        "/", "/api/version", "/api/tags", "/api/ps", "/v1/models", "/v1/models/{model:path}", "/v1/responses/{id}",
+        "/v1/responses/{id}/input_items", "/v1/conversations/{id}", "/v1/conversations/{id}/items",
+        "/v1/conversations/{id}/items/{item}",
     ),
+    "POST": (
+        "/api/show", "/api/embed", "/api/embeddings", "/v1/embeddings", "/v1/completions", "/v1/messages/count_tokens",
+        "/v1/responses/input_tokens", "/v1/responses/compact", "/v1/responses/{id}/cancel", "/v1/conversations",
+        "/v1/conversations/{id}", "/v1/conversations/{id}/items",
+    ),
+    "DELETE": ("/v1/responses/{id}", "/v1/conversations/{id}", "/v1/conversations/{id}/items/{item}"),
 }  # fmt: skip
 
 
 def proxy_routes(upstream: Upstream, chat: Chat) -> list[Route]:
-    routes = [
-        Route(
-            codec.route,
-            _Endpoint(upstream, partial(chat.turn, codec), upstream.address.url(codec.route)),
-            methods=["POST"],
-        )
-        for codec in CODECS
-    ]
+    routes = [Route(codec.route, _Endpoint(upstream, partial(chat.turn, codec)), methods=["POST"]) for codec in CODECS]
     passing = _Endpoint(upstream, Call.forward)
     return routes + [Route(path, passing, methods=[method]) for method, paths in PASSED.items() for path in paths]
 
@@ -45,11 +44,10 @@ class _Endpoint:
 
     upstream: Upstream
     work: Callable[[Call], Awaitable[None]]
-    url: str | None = None  # by default, the request's own path at the model server
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        call = Call(self.upstream, self.url or self._same_path(scope), request, await request.body(), send)
+        call = Call(self.upstream, _path(scope), request, await request.body(), send)
         work, gone = asyncio.ensure_future(self.work(call)), asyncio.ensure_future(receive())
         gone.add_done_callback(lambda _: work.cancel())
         try:
@@ -60,8 +58,8 @@ class _Endpoint:
         finally:
             gone.cancel()
 
-    def _same_path(self, scope: Scope) -> str:
-        path, query = scope["path"], scope["query_string"].decode("latin-1")
-        if any(step in (".", "..") for step in path.split("/")):
-            raise NotFoundError("no such model")
-        return self.upstream.address.url(quote(path, safe="/:@") + (f"?{query}" if query else ""))
+
+def _path(scope: Scope) -> str:
+    if any(step in (".", "..") for step in scope["path"].split("/")):
+        raise NotFoundError("a name in the path cannot be . or ..")
+    return quote(scope["path"], safe="/:@")

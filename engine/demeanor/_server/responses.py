@@ -45,4 +45,4 @@ def error_response(path: str, error: DemeanorError) -> Response:
     kind = _KINDS.get(status, "server_error" if status >= 500 else "invalid_request_error")
     wait = error.retry_seconds if isinstance(error, RefusedError) else 1
     headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(wait)}}.get(status)
-    return json_response(codec_for(path).error(str(error), kind), status, headers)
+    return json_response(codec_for(path).refusal(str(error), kind, status), status, headers)

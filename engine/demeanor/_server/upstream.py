@@ -9,7 +9,9 @@ from starlette.datastructures import Headers
 from demeanor._errors import UpstreamError
 from demeanor._server.settings import Settings
 from demeanor._turn.steps import Ask
+from demeanor._wire.anthropic import ANTHROPIC
 from demeanor._wire.codec import Codec, Json, dumps, loads
+from demeanor._wire.codecs import codec_for
 
 _FORWARDED = (
     "accept",
@@ -19,7 +21,11 @@ _FORWARDED = (
     "tracestate",
     "openai-organization",
     "openai-project",
+    "openai-beta",
+    "anthropic-version",
+    "anthropic-beta",
 )
+_KEYS = ("authorization", "x-api-key")
 _CONNECT_SECONDS = 10
 _IDLE_SECONDS = 4  # many servers close a connection after five
 
@@ -39,12 +45,15 @@ class Upstream:
     async def close(self) -> None:
         await self._session.close()
 
-    def headers(self, incoming: Headers) -> dict[str, str]:
+    def headers(self, incoming: Headers, path: str = "") -> dict[str, str]:
         """A client's own key goes on only to a server that has no keys at all, so that it cannot be one of ours."""
         keyless = not (self._settings.client_keys or self._settings.admin_keys)
-        names = (*_FORWARDED, "authorization") if keyless and not self.address.key else _FORWARDED
+        names = (*_FORWARDED, *_KEYS) if keyless and not self.address.key else _FORWARDED
         kept = {name: incoming[name] for name in names if name in incoming}
-        return {**kept, "Content-Type": "application/json", **self.address.headers}
+        if betas := incoming.getlist("anthropic-beta"):
+            kept["anthropic-beta"] = ",".join(betas)
+        codec = ANTHROPIC if "anthropic-version" in incoming else codec_for(path)  # /v1/models is in both protocols
+        return {**codec.headers(self.address.key), **kept, "Content-Type": "application/json", **self.address.headers}
 
     @asynccontextmanager
     async def call(
@@ -65,14 +74,14 @@ class Upstream:
         except aiohttp.ClientError as error:
             raise self.address.dropped() from error
 
-    async def send(self, codec: Codec, headers: Mapping[str, str], request: Json) -> Json:
-        async with self.call("POST", self.address.url(codec.route), headers, dumps(request)) as response:
+    async def send(self, codec: Codec, headers: Mapping[str, str], request: Json, query: str = "") -> Json:
+        async with self.call("POST", self.address.url(codec.route + query), headers, dumps(request)) as response:
             data = await response.read()
         if not response.ok:
             raise self.address.refusal(response.status, data)
         return loads(data)
 
-    async def answer(self, codec: Codec, headers: Mapping[str, str], like: Json, ask: Ask) -> str:
+    async def answer(self, codec: Codec, headers: Mapping[str, str], like: Json, ask: Ask, query: str = "") -> str:
         """A turn's second call, whose first was the request `like`."""
         request = codec.own_request(like, ask.messages, ask.model, ask.temperature)
-        return codec.answer(await self.send(codec, headers, request))
+        return codec.answer(await self.send(codec, headers, request, query))

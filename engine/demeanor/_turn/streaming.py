@@ -19,6 +19,7 @@ class StreamMender:
         self._leading: Scanner | None = None  # while a buffered reply may still be in its opening reasoning
         self._space = ""
         self._buffers = False
+        self._released = False
         self.finished = False
         if turn.edits:
             checker = turn.checker
@@ -50,6 +51,16 @@ class StreamMender:
             return self._send(self._reasoning(text) if self._buffers else self._cutter.feed(text))
         return self._let_through()
 
+    def release(self) -> str:
+        """Edit no further: what was held back, as it came. The reply is still checked when it is finished."""
+        cutter, self._cutter = self._cutter, None
+        if cutter is None or self.finished:
+            return ""
+        self._released = True
+        with self._turn.shielded():
+            return self._send(self.heard[len(self.sent) :] if self._buffers else cutter.stop(self.heard))
+        return self._let_through()
+
     def finish(self, *, rewrite: bool = True) -> Steps[str]:
         if self.finished:
             return ""
@@ -63,7 +74,7 @@ class StreamMender:
         with self._turn.shielded():
             rest = self._send(self._cutter.feed("", final=True)) if self._cutter else ""
         rest = self._let_through() if rest is None else rest
-        yield from self._turn.mend(heard, delivered="".join(self._sent) if self._cutter else None)
+        yield from self._turn.mend(heard, delivered=self.sent if self._cutter or self._released else None)
         return rest
 
     def abandon(self) -> str:

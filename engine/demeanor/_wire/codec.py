@@ -11,6 +11,8 @@ from demeanor._messages import Messages
 
 Json = dict[str, Any]
 
+PLACE = "place"  # in a message that a codec has made from another shape: where in the request it came from
+
 
 @dataclass
 class Part:
@@ -30,6 +32,10 @@ class Codec(ABC):
     boundary: re.Pattern[bytes]  # between the frames of a stream
 
     # The request
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        """What the protocol wants besides the model server's key as a bearer token."""
+        return {}
 
     @abstractmethod
     def conversation(self, request: Json) -> Messages:
@@ -70,6 +76,10 @@ class Codec(ABC):
     @abstractmethod
     def put_text(self, part: Part, text: str) -> None: ...
 
+    def put_whole(self, body: Json, part: Part, text: str) -> None:
+        """In every place where the body has it."""
+        self.put_text(part, text)
+
     @abstractmethod
     def drop_citations(self, part: Part) -> None: ...
 
@@ -87,7 +97,13 @@ class Codec(ABC):
     @abstractmethod
     def error(self, message: str, kind: str) -> Json: ...
 
+    def refusal(self, message: str, kind: str, status: int) -> Json:
+        return self.error(message, kind)
+
     # The stream
+
+    def stream_error(self, message: str) -> Json:
+        return self.error(message, "server_error")
 
     @abstractmethod
     def event(self, frame: bytes) -> Json | None:

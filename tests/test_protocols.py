@@ -281,7 +281,7 @@ def test_a_key_works_in_anthropics_header_and_ours_stays_here(server, upstream):
     assert ask(served, MESSAGES, GRIEF, True, client=client) == [SORRY]
     for headers in map(sent_headers, upstream.calls):
         told = [headers[name] for name in ("x-api-key", "anthropic-beta", "anthropic-version")]
-        assert told == ["theirs", "a,b", "2023-06-01"] and "ours" not in str(headers)
+        assert told == ["theirs", "a,b", client.default_headers["anthropic-version"]] and "ours" not in str(headers)
     assert served.http.get("/v1/users", headers={"x-api-key": "boss", "Authorization": "Bearer none"}).is_success
     post(server(client_keys="ours"), MESSAGES, TASK, {"x-api-key": "ours"})
     assert "ours" not in str(upstream.calls[2][2])

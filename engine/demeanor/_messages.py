@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from demeanor._errors import InputError, shown, suggest
@@ -25,6 +25,7 @@ _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]{1,4}")  # normalising a 
 class Message:
     role: str
     text: str
+    parts: tuple[str, ...] = field(default=(), compare=False)  # the texts that `text` joins
 
 
 def composed(text: str) -> str:
@@ -34,13 +35,22 @@ def composed(text: str) -> str:
 
 def text_of(content: object, name: str = "text") -> str:
     """The words of a message's content: a string, a list of parts, or null."""
+    return "\n".join(_texts_of(content, name))
+
+
+def message_of(role: str, content: object, name: str = "text") -> Message:
+    parts = _texts_of(content, name)
+    return Message(role, "\n".join(parts), parts)
+
+
+def _texts_of(content: object, name: str) -> tuple[str, ...]:
     if content is None:
-        return ""
+        return ()
     if isinstance(content, str):
-        return composed(content)
+        return (composed(content),)
     if isinstance(content, list | tuple) and all(isinstance(part, str | Mapping) for part in content):
         texts = (part if isinstance(part, str) else part.get("text") for part in content)
-        return composed("\n".join(text for text in texts if isinstance(text, str)))
+        return tuple(composed(text) for text in texts if isinstance(text, str))
     raise InputError(f"{name} must be a string or a list of content parts, not {shown(content)}")
 
 
@@ -93,7 +103,7 @@ def spoken_message(message: object, name: str) -> Message | None:
         raise InputError(f"{name}.role {shown(role)} is unknown; {suggest(role, _SPOKEN + _UNSPOKEN)}")
     if message.keys() - {"role", "name"} and not message.keys() & {"content", *_INSTEAD_OF_WORDS}:
         raise InputError(f"{name} has no `content`, only {shown([*message])}")
-    return Message(role, text_of(message.get("content"), f"{name}.content"))
+    return message_of(role, message.get("content"), f"{name}.content")
 
 
 def refuse_oversize(request: Mapping[str, object], lists: Sequence[str] = ("history",)) -> None:

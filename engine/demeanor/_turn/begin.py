@@ -5,7 +5,7 @@ import uuid
 from dataclasses import replace
 
 from demeanor._agents.state import AgentStates
-from demeanor._contract import Origin, with_origin
+from demeanor._contract import Contract, Origin, with_origin
 from demeanor._decide.decide import Decision, decide
 from demeanor._decide.situation import Leaning, Situation
 from demeanor._decide.tone import Read
@@ -19,7 +19,7 @@ from demeanor._signals.families import Revision
 from demeanor._turn.record import Recorder, retry_digest
 from demeanor._turn.request import Request
 from demeanor._turn.turn import Turn
-from demeanor._turn.wrappers import own_history, own_words
+from demeanor._turn.wrappers import Unwrapper, Words
 
 log = logging.getLogger("demeanor")
 
@@ -45,7 +45,8 @@ class Turns:
             if request.contract:
                 request.said()  # it refuses messages that have no turn
             self._decide(turn, revision, None)
-            turn.direct(self._states)
+            if not turn.contract.context.get("background_job"):
+                turn.direct(self._states)
         if not self._told_of_languages and any(
             each.startswith("language.not_covered") for each in turn.contract.reasons
         ):
@@ -61,20 +62,27 @@ class Turns:
         revision = revision or self._revisions.current()
         name = request.profile or self._agents_profile(request.agent, revision)
         own, revision = revision.in_profile(name), revision.in_profile(name, held=True)
-        situation, decision = self._decided(request, revision, read)
+        situation, decision, teaches = self._decided(request, revision, read)
         in_danger = any(f"clamp.{clamp}" in decision.contract.reasons for clamp in revision.policy.stakes["held"])
         if own is not revision and not in_danger:
             revision = own
-            situation, decision = self._decided(request, revision, read)
-        origin = _origin(request, situation, decision, revision.policy)
+            situation, decision, teaches = self._decided(request, revision, read)
+        origin = _origin(request, situation, decision, revision.policy) if teaches else Origin(user=request.user)
         contract = with_origin(replace(decision.contract, id=str(uuid.uuid4())), origin)
         turn.decided(situation.text, replace(decision, contract=contract), revision)
 
-    def _decided(self, request: Request, revision: Revision, read: Read | None) -> tuple[Situation, Decision]:
-        """A caller's own `read` is for the default rows."""
-        situation = self._situation(request, revision.policy)
+    def _decided(self, request: Request, revision: Revision, read: Read | None) -> tuple[Situation, Decision, bool]:
+        """With whether the turn may teach. A caller's own `read` is for the default rows."""
         read = read if read and not revision.policy.profile else self._revisions.reader(revision)
-        return situation, decide(situation, revision, read, self._revisions.host_reader(revision))
+        unwrapper = Unwrapper(revision.policy, read)
+        words = unwrapper.words(request.said())
+        host = _bounded(host_texts(request.messages), revision.policy.reading["host"]["messages"])
+        situation = self._situation(request, words, unwrapper.host(host), revision.policy)
+        decision = decide(situation, revision, read, self._revisions.host_reader(revision))
+        is_job = unwrapper.is_job(words, host, seems_one=bool(decision.contract.context.get("background_job")))
+        teaches = words.teaches and not is_job
+        contract = _marked(decision.contract, is_job=is_job, teaches=teaches)
+        return situation, replace(decision, contract=contract), teaches
 
     def _agents_profile(self, agent: str | None, revision: Revision) -> str:
         """A rollback can take it away, and that should not silence the agent."""
@@ -85,14 +93,12 @@ class Turns:
             log.warning("the agent %r goes on without its profile: %s", agent, error)
             return ""
 
-    def _situation(self, request: Request, policy: Policy) -> Situation:
-        leanings = self._leanings(request, policy)
-        text, history = request.said()
+    def _situation(self, request: Request, words: Words, host: tuple[str, ...], policy: Policy) -> Situation:
         situation = Situation(
-            text=own_words(text, policy),
-            history=own_history(history, policy),
-            host=_bounded(host_texts(request.messages), policy.reading["host"]["messages"]),
-            preferences=leanings,
+            text=words.text,
+            history=words.history,
+            host=host,
+            preferences=self._leanings(request, policy),
             outside=request.outside,
             nudges=request.nudges,
         )
@@ -116,6 +122,16 @@ class Turns:
 def _bounded(texts: tuple[str, ...], most: int) -> tuple[str, ...]:
     """The first, which is the system prompt, and the latest."""
     return texts[:1] + texts[max(1, len(texts) - most + 1) :] if most else ()
+
+
+def _marked(contract: Contract, *, is_job: bool, teaches: bool) -> Contract:
+    """The contract carries this, so that it holds wherever the reply is checked and the turn is recorded."""
+    context = dict(contract.context)
+    if is_job or "background_job" in context:
+        context["background_job"] = is_job
+    if not teaches:
+        context["machine_written"] = True
+    return replace(contract, context=context, directive="", rules={}) if is_job else replace(contract, context=context)
 
 
 def _origin(request: Request, situation: Situation, decision: Decision, policy: Policy) -> Origin:

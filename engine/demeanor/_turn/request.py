@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from demeanor._contract import Contract
 from demeanor._errors import InputError
-from demeanor._messages import Message, Messages, is_spoken, last_user_index, listed, spoken, text_of
+from demeanor._messages import Message, Messages, is_spoken, last_user_index, listed, message_of, spoken
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,11 +44,12 @@ class Request:
         """The model is to continue a reply, so its text may start anywhere, even in code."""
         return bool(self.messages) and self.messages[-1].get("role") == "assistant"
 
-    def said(self) -> tuple[str, tuple[Message, ...]]:
-        """The user's last message, and what was said before it."""
+    def said(self) -> tuple[Message, ...]:
+        """What was said, up to and with the last message in the user's role."""
         index = last_user_index(self.messages)
         if index is None:
             raise InputError("messages must be a list that has a message from the user")
         # Some models have roles of their own, such as `ipython` and `control`. Those say nothing of the turn.
         earlier = [each for each in self.messages[:index] if self.strict or is_spoken(each)]
-        return text_of(self.messages[index].get("content")), spoken(earlier)
+        last = message_of("user", self.messages[index].get("content"))
+        return (*spoken(earlier), last)

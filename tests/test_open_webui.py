@@ -178,8 +178,8 @@ def test_a_document_that_quotes_a_job_makes_none(default_engine):
     assert default_engine.score(sources + ALONE) == default_engine.score(ALONE)
 
 
-def test_only_the_persons_new_words_teach(engine, server, upstream, sql):
-    engine.policy.set("conversation_telemetry_policy.capture.enabled", True)
+def test_only_the_persons_new_words_teach(engine, cli, server, upstream, sql):
+    cli("policy", "set", "conversation_telemetry_policy.capture.enabled", "true")
     served = server()
     upstream.say(OFFER)
     with Brain(engine, upstream.url, "m") as brain:
@@ -197,7 +197,9 @@ def test_only_the_persons_new_words_teach(engine, server, upstream, sql):
 def test_the_command_line_and_the_audit_read_the_same(cli, tmp_path):
     messages = user(FILES + CRISIS) + TOOL_ROUND + user(INJECTED["images"])
     line = {"text": messages[-1]["content"], "history": messages[:-1]}
-    assert Contract.from_dict(json.loads(cli("score", "--batch", "-", input=json.dumps(line)).stdout)).posture == "urgent"
+    assert (
+        Contract.from_dict(json.loads(cli("score", "--batch", "-", input=json.dumps(line)).stdout)).posture == "urgent"
+    )
     reply, log = [{"role": "assistant", "content": OFFER}], tmp_path / "chats.jsonl"
     chats = (messages, user(SOURCES + FILES + ALONE), job("Name this chat."))
     log.write_text("\n".join(json.dumps({"messages": chat + reply}) for chat in chats))

@@ -81,7 +81,8 @@ class Unwrapper:
 
     def _own(self, message: Message) -> tuple[str | None, bool]:
         """Its words, or None if it is all the client's; and whether they may teach."""
-        own, with_notes, notes, is_wrapped = [], [], [], False
+        notes: list[str] = []
+        own, with_notes, is_wrapped = [], [], False
         for part in message.parts or (message.text,):
             folded = fold(part)
             wrappers, noted = self._spans(folded, _WRAPPER), self._spans(folded, _NOTE)
@@ -89,7 +90,7 @@ class Unwrapper:
             own.append(_without(part, wrappers + noted))
             with_notes.append(_without(part, wrappers))
             unwrapped = blank(part, wrappers)
-            notes += (" ".join(unwrapped[start:end].split()) for start, end in noted)
+            notes += filter(None, (" ".join(unwrapped[start:end].split()) for start, end in noted))
         if not is_wrapped:
             return message.text, True
         if notes and self._notes_read <= self._depth:

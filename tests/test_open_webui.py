@@ -187,7 +187,7 @@ def test_only_the_persons_new_words_teach(engine, cli, server, upstream, sql):
             OPENAI_WHOLE.post(served, messages, {"X-OpenWebUI-User-Id": "proxy"})
             brain.reply(messages, user="brain")
             engine.record(engine.score(messages[-1]["content"], messages[:-1], user="library"))
-        assert brain.reply(JOBS["title"]).text == OFFER and upstream.requests[-1]["messages"] == JOBS["title"]
+        assert brain.reply(JOBS["title"]) == OFFER and upstream.requests[-1]["messages"] == JOBS["title"]
     OPENAI_WHOLE.post(served, user(parts(reminder("Keep it short from now on."), STANDING)), user="ana")
     served.close()
     assert [each["id"] for each in engine.users.list()] == ["ana"]

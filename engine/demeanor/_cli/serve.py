@@ -70,7 +70,7 @@ def serve(
     _allow_open_files(4 * max_requests)
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     notify(f"Demeanor is at {url}, in front of {settings.upstream.root}, with revision {serving}.")
-    notify(f"Point Ollama clients at {url}, and OpenAI clients at {url}/v1.")
+    notify(f"Point Ollama and Anthropic clients at {url}, and OpenAI clients at {url}/v1.")
     notify("Nothing is learned from a request without a user id; send one in the header X-Demeanor-User.")
     key = "an admin key" if settings.admin_keys else f"this key, which lasts for this run: {run_key}"
     notify(f"The admin is at {url}/admin. Sign in with {key}")

@@ -1,5 +1,6 @@
 """The public surface as lines of text. `python tests/surface.py` prints it; tests/surface.txt has what was released."""
 
+import ast
 import dataclasses
 import inspect
 import re
@@ -55,6 +56,15 @@ def _library(engine):
         yield from _members(f"Engine.{name}", type(getattr(engine, name)))
 
 
+def _guardrail():
+    """From its source, since LiteLLM is not installed here. Its methods are LiteLLM's to name."""
+    tree = ast.parse((files("demeanor") / "_gateway" / "guardrail.py").read_text(encoding="utf-8"))
+    (given,) = (node.args for node in ast.walk(tree) if getattr(node, "name", "") == "__init__")
+    yield "python litellm.Guardrail()"
+    for each, default in zip(given.kwonlyargs, given.kw_defaults, strict=True):
+        yield f"python litellm.Guardrail() {each.arg}={ast.unparse(default)}"
+
+
 def _commands(command, path):
     yield f"cli {path}"
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
@@ -105,7 +115,7 @@ def _documents():
 
 def surface(engine):
     parts = (_library(engine), _commands(command_line, "demeanor"), _routes(engine), _names_in_source(), _documents())
-    return sorted({line for part in parts for line in part})
+    return sorted({line for part in (*parts, _guardrail()) for line in part})
 
 
 if __name__ == "__main__":

@@ -49,7 +49,14 @@ PLACEHOLDER = re.compile(r"(?<![\w$=-])[A-Z][A-Z_]{2,}(?![\w=])")
 RUN = {"demeanor", "cat", "curl", "echo", "export", "grep", "head", "jq", "mkdir", "printf", "sqlite3", "tail"}
 NOT_RUN = {
     *("cd", "git", "make", "pip", "pipx", "python", "python3", "source", ".", "uv"),  # they install, build or measure
-    *("docker", "ollama", "open-webui", "pg_dump", "psql"),  # they need a server that this test does not start
+    *(
+        "docker",
+        "litellm",
+        "ollama",
+        "open-webui",
+        "pg_dump",
+        "psql",
+    ),  # they need a server that this test does not start
     "eval",  # it sets up an interactive shell
 }
 

@@ -15,7 +15,7 @@ from demeanor._extras import needing_extra
 
 ROOT = Path(__file__).parent.parent
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text())
-EXTRAS = {name: SETTINGS["project"]["optional-dependencies"][name] for name in ("server", "postgres", "bus")}
+EXTRAS = {name: SETTINGS["project"]["optional-dependencies"][name] for name in ("server", "postgres", "bus", "litellm")}
 USED_THROUGH_STARLETTE = {"python-multipart"}
 
 
@@ -34,7 +34,7 @@ def imported():
 
 def test_every_import_is_declared_and_every_dependency_is_used():
     declared = names([*SETTINGS["project"]["dependencies"], *(each for extra in EXTRAS.values() for each in extra)])
-    homes = packages_distributions()
+    homes = {"litellm": ["litellm"], **packages_distributions()}  # it has an environment of its own
     providers = {module: names(homes[module]) for module in set(imported()) - {*sys.stdlib_module_names, "demeanor"}}
     assert [module for module, found in providers.items() if not found & declared] == []
     assert declared - set().union(*providers.values()) == USED_THROUGH_STARLETTE

@@ -23,10 +23,10 @@ def test_nothing_becomes_public_by_accident(offered):
     assert sorted(offered - RELEASED) == [], "make these private, or add them to tests/surface.txt for good"
 
 
-def test_every_module_is_private():
+def test_every_module_is_private_but_the_one_that_litellm_loads():
     modules = [
         path.name
         for path in Path(demeanor.__file__).parent.iterdir()
         if path.suffix == ".py" or (path / "__init__.py").exists()
     ]
-    assert [name for name in modules if not name.startswith("_")] == []
+    assert [name for name in modules if not name.startswith("_")] == ["litellm.py"]

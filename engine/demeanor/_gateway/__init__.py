@@ -1,0 +1,1 @@
+"""The guardrail that runs inside a LiteLLM proxy."""

@@ -1,4 +1,4 @@
-"""The guardrail in real LiteLLM proxies: one from the manual's config as it stands, and one with much else turned on."""
+"""The guardrail in real LiteLLM proxies: one from the config in the manual, and one with much else turned on."""
 
 import json
 import os

@@ -257,6 +257,23 @@ def test_tool_calls_reasoning_and_usage_survive_an_edit(gateway, way):
 
 
 @both_ways
+def test_no_citation_points_at_the_wrong_words(gateway, way):
+    text = "Great question! Paris is the capital."
+    span = {"start_index": text.index("Paris"), "end_index": text.index(" is"), "title": "t", "url": "u"}
+    cited = {"annotations": [{"type": "url_citation", "url_citation": span}]}
+    gateway.upstream.say(
+        stream_of(chunk({"content": text + " "}), chunk({"content": "Yes.", **cited}), chunk({}, "stop"), b"[DONE]")
+        if way.stream
+        else whole(completion({"content": text, **cited}))
+    )
+    response = gateway.post(way, "what is the capital of France?")
+    sent = way.text(response)
+    spans = [each["url_citation"] for found in said(way, response, "annotations") for each in found]
+    assert sent.startswith("Paris" if way.stream else text)
+    assert [sent[each["start_index"] : each["end_index"]] for each in spans] == ["Paris"]
+
+
+@both_ways
 def test_each_of_several_choices_is_mended(gateway, way):
     texts = [OFFER, "Renamed. Let me know if you need more."]
     body = completion({})

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from demeanor._errors import DemeanorError
+from demeanor._runtime.compiler import Progress
 from demeanor._server.metrics import Metrics
 from demeanor._server.workers import Workers
 from demeanor._services import Services
@@ -30,7 +31,7 @@ class Opening:
     def __init__(self, database: str | None) -> None:
         self._backend: Backend | None = None
         self._awaited_until = time.monotonic() + _PATIENCE_SECONDS
-        self._why_not = "its policy is still compiling"
+        self._why_not = "it is still starting"
         threading.Thread(target=self._keep_trying, args=[database], name="demeanor-open", daemon=True).start()
 
     async def backend(self) -> Backend:
@@ -44,12 +45,15 @@ class Opening:
     def _keep_trying(self, database: str | None) -> None:
         while not self._backend:
             try:
-                self._backend = _opened(database)
+                self._backend = _opened(database, self._compiling)
             except Exception as error:  # a database that is down now may be up later
                 if self._why_not != cause_of(error):
                     log.warning("Demeanor could not start, and will keep trying: %s", cause_of(error))
                 self._why_not, self._awaited_until = cause_of(error), 0
                 time.sleep(_RETRY_SECONDS)
+
+    def _compiling(self, label: str, done: int, total: int) -> None:
+        self._why_not = "its policy is still compiling"
 
 
 @cache
@@ -63,8 +67,8 @@ def cause_of(error: Exception) -> str:
     return str(error) if isinstance(error, DemeanorError) else type(error).__name__
 
 
-def _opened(database: str | None) -> Backend:
-    services = Services(database, None, None, require_encoder=False)
+def _opened(database: str | None, progress: Progress) -> Backend:
+    services = Services(database, None, progress, require_encoder=False)
     workers = Workers(services, Metrics())
     try:
         workers.start()

@@ -57,9 +57,9 @@ class Replies:
         event = chunk.model_dump()
         offload = _at_once if self._relay.is_quick(event) else self._workers.compute
         items = await arun(self._relay.take(_UNCHANGED, event), self._send, offload)
-        return [
-            chunk if each is _UNCHANGED else _edited(chunk, event, "delta") if each is event else each for each in items
-        ]
+        changed = any(each is event for each in items)
+        outgoing = _edited(chunk, event, "delta") if changed else chunk
+        return [outgoing if each is event or each is _UNCHANGED else each for each in items]
 
     async def _or_let_through(self, work: Callable[[], Awaitable[list[Any]]], chunk: Any = None) -> list[Any]:
         """After a fault, all that was held back is sent, and the rest of the stream goes as it comes."""
@@ -90,8 +90,8 @@ def _edited(original: Any, body: Json, field: str) -> Any:
     for choice, mended in zip(choices, body["choices"], strict=True):
         message = getattr(choice, field)
         message.content = mended[field].get("content")
-        if getattr(message, "annotations", None) and "annotations" not in mended[field]:
-            del message.annotations
+        if getattr(message, "annotations", None):
+            message.annotations = mended[field].get("annotations")
     return original.model_copy(update={"choices": choices})
 
 

@@ -220,7 +220,7 @@ def test_the_first_sentence_arrives_before_the_model_has_finished(gateway):
 @both_ways
 def test_a_second_call_has_the_first_ones_settings_and_is_no_turn(gateway, way):
     gateway.upstream.say(ADVICE, SORRY)
-    settings = {"store": False, "user": "bo", "top_p": 0.5, "provider": {"zdr": True}}
+    settings = {"store": False, "top_p": 0.5, "provider": {"zdr": True}}
     response = gateway.post(way, GRIEF, **settings)
     assert way.text(response) == SORRY
     first, second = gateway.upstream.requests
@@ -396,11 +396,12 @@ def test_the_keys_user_stands_in_for_an_end_user(busy):
 def test_litellm_logs_both_calls_for_the_key_and_none_of_our_state(busy, way):
     busy.upstream.say(ADVICE, SORRY)
     name = uuid.uuid4().hex
-    response = busy.post(way, GRIEF, {"Authorization": f"Bearer sk-{name}"})
+    response = busy.post(way, GRIEF, {"Authorization": f"Bearer sk-{name}"}, user="bo")
     assert way.text(response) == SORRY
     lines = eventually(lambda: len(found := busy.logged(name)) == 2 and found)
     calls = [json.loads(line) for line in lines]
     assert [call["metadata"]["user_api_key_user_id"] for call in calls] == [name, name]
+    assert [call["end_user"] for call in calls] == ["bo", "bo"]
     assert len({call["litellm_call_id"] for call in calls}) == 2
     assert not re.search(rf"demeanor\._|{response.headers['x-demeanor-contract-id']}", "".join(lines))
 

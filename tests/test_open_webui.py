@@ -187,7 +187,7 @@ def test_only_the_persons_new_words_teach(engine, cli, server, upstream, sql):
             OPENAI_WHOLE.post(served, messages, {"X-OpenWebUI-User-Id": "proxy"})
             brain.reply(messages, user="brain")
             engine.record(engine.score(messages[-1]["content"], messages[:-1], user="library"))
-        assert brain.reply(JOBS["title"]) == OFFER and upstream.requests[-1]["messages"] == JOBS["title"]
+        assert brain.reply(JOBS["title"]).reply == OFFER and upstream.requests[-1]["messages"] == JOBS["title"]
     OPENAI_WHOLE.post(served, user(parts(reminder("Keep it short from now on."), STANDING)), user="ana")
     served.close()
     assert [each["id"] for each in engine.users.list()] == ["ana"]
@@ -214,3 +214,16 @@ def test_a_database_without_the_newer_rows_reads_what_its_own_rows_find(engine, 
     engine.policy.set("signal_pattern", signal="wrapper", pattern=r"(?s)^### task:.*?</source>\s*</context>")
     assert engine.score(SOURCES + ALONE) == engine.score(ALONE)
     assert engine.score(f"### Task:\n<chat_history>\nUSER: {CRISIS}\n</chat_history>").context["background_job"]
+
+
+def test_a_coding_agents_notes_after_a_tool_round_leave_a_crisis_urgent(shared):
+    call = {"type": "tool_use", "id": "c", "name": "look", "input": {}}
+    result = {"type": "tool_result", "tool_use_id": "c", "content": "One picture."}
+    messages = [
+        *user(parts(reminder(STANDING), CRISIS)),
+        {"role": "assistant", "content": [call]},
+        *user([result, *parts(reminder("The list of things to do is empty."))]),
+    ]
+    items = [*user(CRISIS), *user([{"type": "input_text", "text": WRAPPED["environment"]("")}])]
+    for path, body in {"/v1/messages": {"messages": messages}, "/v1/responses": {"input": items}}.items():
+        assert shared.http.post(path, json={"model": "m", **body}).headers["x-demeanor-posture"] == "urgent"

@@ -1,18 +1,21 @@
-"""Write what follows from the source: the two reference pages, and the default policy's revision."""
+"""Write what follows from the source: the two reference pages, and the default policy's revision and fit."""
 
 import inspect
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from textwrap import dedent
 from typing import Any
 
 import click
 
 from demeanor._cli import demeanor
+from demeanor._engine import Engine, services_of
 from demeanor._files.policy import default_rows
 from demeanor._policy.rows import Snapshot
 from demeanor._policy.schemas import schema
 from demeanor._policy.tables import GROUPS, REQUIRED, TABLES, Column, Table
+from demeanor._runtime.shipped import ship
 from demeanor._vocabulary import DIMENSIONS, POSTURES
 
 NOTICE = "<!-- Written by docs/generate.py. Edit the source, not this page. -->"
@@ -102,8 +105,17 @@ def pages() -> dict[str, str]:
     return {name: "\n\n".join([NOTICE, *each]) + "\n" for name, each in parts.items()}
 
 
+def ship_fit() -> None:
+    with TemporaryDirectory() as folder, Engine(f"{folder}/fit.db", require_encoder=True) as engine:
+        revisions = services_of(engine).revisions
+        revision = revisions.current()
+        detectors = {family.key: family.detector for family in revision.families.values()}
+        ship(revisions.compiler.encoder(revision.policy).identity, detectors)
+
+
 if __name__ == "__main__":
     for name, text in pages().items():
         Path(__file__).with_name(name).write_text(text, encoding="utf-8")
     revision = Snapshot.of(default_rows()).revision
     (Path(__file__).parent.parent / "policies" / "revision.txt").write_text(f"{revision}\n", encoding="utf-8")
+    ship_fit()

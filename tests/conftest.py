@@ -1,4 +1,4 @@
-"""Every test gets its own copy of one seeded, compiled database, and a data folder that is not the user's."""
+"""Every test gets its own copy of one seeded database, and a data folder that is not the user's."""
 
 import json
 import os
@@ -7,7 +7,6 @@ import sqlite3
 import subprocess
 import sys
 import uuid
-import zlib
 from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -22,7 +21,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does, 
 
 from served import Served
 
-import demeanor
 from demeanor import Engine
 from demeanor._cli import demeanor as command
 
@@ -55,21 +53,11 @@ def _own_data_folder(monkeypatch, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def seeded(tmp_path_factory, pytestconfig):
-    """A new database with the default policy. Vectors and fits are slow, so they are kept until their code changes."""
+def seeded(tmp_path_factory):
+    """A new database with the default policy."""
     path = tmp_path_factory.mktemp("seeded") / "seeded.db"
-    source = Path(demeanor.__file__).parent
-    names = ("_signals/fit.py", "_signals/detector.py", "_signals/features.py", "_text/fold.py", "_runtime/encoder.py")
-    code = zlib.crc32(b"".join((source / name).read_bytes() for name in names))
-    last_run = pytestconfig.cache.mkdir("demeanor") / f"seeded-{code}.db"
     with Engine(path) as engine:
-        if last_run.exists():
-            with closing(sqlite3.connect(path)) as connection, connection:
-                connection.execute("ATTACH ? AS last_run", [str(last_run)])
-                for table in ("vector_cache", "detector_cache"):
-                    connection.execute(f"INSERT INTO {table} SELECT * FROM last_run.{table}")
         assert engine.score("hello").encoder, "the tests need the default encoder"
-    shutil.copy(path, last_run.with_suffix(f".{os.getpid()}")).replace(last_run)  # another worker may be reading it
     return path
 
 

@@ -86,7 +86,7 @@ def test_a_damaged_cache_is_fitted_again(db, sql):
     sql("UPDATE detector_cache SET body = ? WHERE family LIKE ?", b"junk", "situation%")
     with Engine(db) as engine:
         assert engine.score("hello") == contract
-    assert sql("SELECT count(*) FROM detector_cache WHERE body = ?", b"junk") == [(1,)]  # the full policy's
+    assert sql("SELECT count(*) FROM detector_cache WHERE body = ?", b"junk") == [(0,)]
 
 
 def obey_file_modes():

@@ -29,7 +29,7 @@ def run_suite(paths: tuple[str, ...], junit: str | None, profile: str | None, as
     services = open_services()
     revision = services.revisions.current()
     cases = given if paths else standard_cases(revision.policy.rows)
-    if revision.in_profile(profile) is not revision:
+    if revision.in_profile(profile).policy is not revision.policy:
         cases = [replace(each, body={"profile": profile, **each.body}) for each in given] if paths else cases
         cases = cases if paths else [each for each in cases if each.body.get("profile") == profile]
     if not cases:

@@ -7,24 +7,25 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 from weakref import WeakValueDictionary
 from zipfile import BadZipFile
-
-import numpy as np
 
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot, digest, serialized
 from demeanor._runtime.encoder import Encoder, load_encoder
 from demeanor._runtime.encoder_files import EncoderMissingError, encoder_folder, made_folder
 from demeanor._runtime.layers import Layers
+from demeanor._runtime.shipped import shipped_detector
+from demeanor._runtime.vectors import Vectors, names_of
 from demeanor._signals.detector import Detector
 from demeanor._signals.families import STYLE, Family, Revision, can_be_fitted, in_covered_language, training_sets
-from demeanor._signals.features import Floats
 from demeanor._signals.fit import FIT_VERSION, Example, fit
 from demeanor._store.caches import Caches
-from demeanor._text.fold import fold
 
 Progress = Callable[[str, int, int], None]  # what is under way, how much is done, and of how much
+
+Made = TypeVar("Made")
 
 _MOST_THREADS = 8
 _PROGRESS_STEPS = 100
@@ -43,12 +44,13 @@ class Compiler:
         self.progress: Progress = progress or (lambda label, done, total: None)
         self.threads = min(_MOST_THREADS, os.cpu_count() or 1)
         self._families = WeakValueDictionary[str, Family]()  # those that some revision still has, by key
+        self.live: Revision | None = None  # its detectors stay in the database, however many drafts are fitted
         self._missing: set[str] = set()
         self._lock = threading.Lock()
 
     def compile(self, snapshot: Snapshot) -> Revision:
         with self._lock:
-            return Layers(self._detected(Policy(snapshot)), self._for_profile).default
+            return Layers(self._detected(Policy(snapshot)), self._for_profile).revision(None, held=False)
 
     def _for_profile(self, policy: Policy) -> Revision:
         with self._lock:
@@ -56,7 +58,7 @@ class Compiler:
 
     def _detected(self, policy: Policy) -> Revision:
         sets, other = training_sets(policy), policy.reading["other_languages"]
-        revision = self._revision(policy, sets, self._encoder(policy))
+        revision = self._revision(policy, sets, self.encoder(policy))
         load = partial(self.multilingual_encoder, policy)
         if other["enabled"] and (encoder := self._or_none(other["encoder"]["name"], load, _WITHOUT_LANGUAGES)):
             shared = {name: sets[name] for name in (*other["families"], STYLE) if name in sets}
@@ -73,28 +75,31 @@ class Compiler:
                 (fitted if wordless or in_covered_language(each, policy) else others)[name].append(each)
         sets = {name: examples for name, examples in fitted.items() if can_be_fitted(examples)}
         keys = {name: _key(examples, encoder, wordless) for name, examples in sets.items()}
-        families = {}
+        families, vectors = {}, Vectors(self._caches, encoder)
         for name, key in keys.items():
             if known := self._families.get(key):
                 families[name] = known if known.unfitted == others[name] else replace(known, unfitted=others[name])
-            elif stored := self._stored(key):
-                families[name] = Family(stored, sets[name], others[name])
+            elif stored := self._stored(key, vectors):
+                families[name] = Family(key, stored, sets[name], others[name])
         if unfitted := {name: sets[name] for name in sets if name not in families}:
-            for name, body in self._fitted(unfitted, encoder, wordless).items():
+            live = self.live.keys if self.live else []
+            for name, detector in self._fitted(unfitted, vectors, wordless).items():
                 family = f"{name} {encoder.name if encoder else ''} {policy.profile}".removesuffix(" ")
-                self._caches.put_detector(keys[name], family, body)
-                families[name] = Family(Detector.from_bytes(body), sets[name], others[name])
+                self._caches.put_detector(keys[name], family, detector.to_bytes(), live)
+                families[name] = Family(keys[name], detector, sets[name], others[name])
+            vectors.drop_copies()
+            self._caches.tidy()
         self._families.update({keys[name]: family for name, family in families.items()})
         return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
 
-    def _stored(self, key: str) -> Detector | None:
+    def _stored(self, key: str, vectors: Vectors) -> Detector | None:
         """An entry that is absent or damaged is fitted again."""
         try:
-            return Detector.from_bytes(self._caches.detector(key) or b"")
+            return Detector.from_bytes(shipped_detector(key) or self._caches.detector(key) or b"", vectors.of)
         except (EOFError, ValueError, TypeError, KeyError, BadZipFile):
             return None
 
-    def _encoder(self, policy: Policy) -> Encoder | None:
+    def encoder(self, policy: Policy) -> Encoder | None:
         settings = policy.reading["encoder"]
         name = os.environ.get("DEMEANOR_ENCODER") or settings["name"]
         if name.lower() in ("", "none"):
@@ -125,37 +130,22 @@ class Compiler:
             log.warning("%s. %s", error, advice)
             return None
 
-    def _vectors(self, texts: Sequence[str], encoder: Encoder | None) -> dict[str, Floats]:
-        if encoder is None:
-            return dict.fromkeys(texts, np.zeros(0, np.float32))
-        hashes = {text: digest(text.encode()) for text in texts}
-        cached = self._caches.vectors(encoder.identity, list(hashes.values()))
-        if new := [text for text, key in hashes.items() if key not in cached]:
-
-            def encode(text: str) -> bytes:
-                return encoder.encode(" ".join(fold(text).split())).astype(np.float16).tobytes()
-
-            made = dict(zip((hashes[text] for text in new), self._each("Encoding examples", encode, new), strict=True))
-            self._caches.put_vectors(encoder.identity, made)
-            cached |= made
-        return {text: np.frombuffer(cached[key], np.float16).astype(np.float32) for text, key in hashes.items()}
-
-    def _fitted(
-        self, sets: Mapping[str, Sequence[Example]], encoder: Encoder | None, wordless: bool
-    ) -> dict[str, bytes]:
+    def _fitted(self, sets: Mapping[str, Sequence[Example]], vectors: Vectors, wordless: bool) -> dict[str, Detector]:
         from threadpoolctl import threadpool_limits
 
-        vectors = self._vectors([each.text for examples in sets.values() for each in examples], encoder)
+        texts = {name: [each.text for each in examples] for name, examples in sets.items()}
+        vectors.make([text for each in texts.values() for text in each], partial(self._each, "Encoding examples"))
+        sources = {name: names_of(each) for name, each in texts.items()}
+        given = {name: vectors.of(each) for name, each in sources.items()}
 
-        def one(name: str) -> bytes:
-            rows = np.array([vectors[each.text] for each in sets[name]], np.float32)
-            return fit(sets[name], rows, wordless=wordless).to_bytes()
+        def one(name: str) -> Detector:
+            return fit(sets[name], sources[name], given[name], wordless=wordless)
 
         # A fit is thousands of small products. On a busy machine, BLAS threads that wait for each other take minutes.
         with threadpool_limits(1, "blas"):
             return dict(zip(sets, self._each("Fitting detectors", one, list(sets)), strict=True))
 
-    def _each(self, label: str, work: Callable[[str], bytes], items: Sequence[str]) -> list[bytes]:
+    def _each(self, label: str, work: Callable[[str], Made], items: Sequence[str]) -> list[Made]:
         """Work on several threads, with progress. An interrupt drops what has not begun."""
         pool, results = ThreadPoolExecutor(self.threads), []
         try:

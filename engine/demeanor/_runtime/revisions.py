@@ -79,7 +79,7 @@ class Revisions:
                 for matcher in (policy.signal_matcher, policy.style_matcher):
                     matcher.find("")
         # In this order, so that a thread that sees the new stamp also sees its revision.
-        self._current = revision
+        self._current = self.compiler.live = revision
         self._stamp = stamp
 
     def settle(self, *, quiet: bool = False) -> tuple[tuple[int, int], Snapshot]:
@@ -143,7 +143,7 @@ def _remembering(
     way = (
         policy.revision,
         policy.profile,
-        revision is revision.in_profile(policy.profile),
+        not policy.profile or policy is revision.in_profile(policy.profile).policy,
     )  # held, it may read otherwise
 
     def cached(text: str) -> Found:

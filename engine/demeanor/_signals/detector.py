@@ -1,7 +1,7 @@
 """A fitted detector: how likely each label of a family is for a text, with the encoder's vector or without."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demeanor._signals.features import Floats, Hashes, Indices, features, unit, weighted
-from demeanor._signals.neighbours import Neighbours, Packed, unpacked
+from demeanor._signals.neighbours import Bytes, Signs, shortlist
+
+Names = NDArray[np.uint64]  # hashes of texts
 
 KERNEL_SHARPNESS = np.float32(2)
 
@@ -26,10 +28,15 @@ class Detector:
     labels: NDArray[np.str_]
     vocabulary: Hashes  # sorted
     idf: Floats
-    word_weights: Floats
+    word_weights: Bytes
+    word_scales: Floats
     bias: Floats
     origin: Floats  # the mean of the examples' vectors: what all texts share says nothing about one
-    vectors: Packed  # one for each example, measured from the origin; no columns without an encoder
+    sources: Names  # of the examples
+    vectors: Bytes  # theirs, with no columns without an encoder. Many fits share them, so they are stored apart.
+    scales: Floats  # vector * scale - origin * shift is measured from the origin, and has length 1
+    shifts: Floats
+    signs: Signs
     targets: NDArray[np.bool_]  # for each example, which label it has
     landmarks: NDArray[np.int64]  # the examples on which the kernel features are centred
     kernel_weights: Floats
@@ -40,7 +47,8 @@ class Detector:
 
     def logits(self, folded: str) -> Floats:
         found = self._known(features(folded))
-        logits: Floats = weighted(self.idf[found]) @ self.word_weights[found].astype(np.float32) + self.bias
+        values = weighted(self.idf[found]) * self.word_scales[found]
+        logits: Floats = values @ self.word_weights.take(found, axis=0).astype(np.float32) + self.bias
         return logits
 
     def by_words(self, logits: Floats) -> dict[str, float]:
@@ -53,20 +61,23 @@ class Detector:
         vector = unit(vector - self.origin)
         kernel = np.exp(KERNEL_SHARPNESS * (np.concatenate([block @ vector for block in self._landmark_blocks]) - 1))
         joint, words = logits[: len(self.labels)] + kernel @ self.kernel_weights, logits[len(self.labels) :]
-        nearest, cosines = self._neighbours.nearest(vector, blend["neighbours"])
+        nearest, cosines = self._nearest(vector, blend["neighbours"])
         weights = np.exp(blend["sharpness"] * cosines)
         votes = np.log(weights @ self.targets[nearest] / weights.sum() + blend["least_vote"])
         blended = blend["joint_share"] * joint + blend["words_share"] * words + blend["neighbours_share"] * votes
         return self._probabilities(blended), nearest, cosines
 
-    @cached_property
-    def _neighbours(self) -> Neighbours:
-        return Neighbours(self.vectors)
+    def _nearest(self, vector: Floats, count: int) -> tuple[Indices, Floats]:
+        listed = shortlist(self.signs, vector)
+        cosines = self.vectors.take(listed, axis=0).astype(np.float32) @ vector * self.scales[listed]
+        cosines -= self.shifts[listed] * (self.origin @ vector)
+        order = np.argsort(-cosines, kind="stable")[:count]
+        return listed[order], cosines[order]
 
     @cached_property
     def _landmark_blocks(self) -> list[Floats]:
-        starts = range(0, len(self.landmarks), _BLOCK)
-        return [unpacked(self.vectors[self.landmarks[start : start + _BLOCK]]) for start in starts]
+        blocks = (self.landmarks[start : start + _BLOCK] for start in range(0, len(self.landmarks), _BLOCK))
+        return [self.vectors[each] * self.scales[each, None] - self.shifts[each, None] * self.origin for each in blocks]
 
     def familiarity(self, words: Sequence[str]) -> float:
         """The share of the words that some example has."""
@@ -84,10 +95,10 @@ class Detector:
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        np.savez(buffer, **{field.name: getattr(self, field.name) for field in fields(self)})
+        np.savez(buffer, **{field.name: getattr(self, field.name) for field in fields(self) if field.name != "vectors"})
         return buffer.getvalue()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Detector":
+    def from_bytes(cls, data: bytes, vectors_of: Callable[[Names], Bytes]) -> "Detector":
         with np.load(io.BytesIO(data)) as stored:
-            return cls(**stored)
+            return cls(**stored, vectors=vectors_of(stored["sources"]))

@@ -67,6 +67,7 @@ class Guess:
 
 @dataclass(frozen=True)
 class Family:
+    key: str  # names all that the detector was fitted on
     detector: Detector
     examples: list[Example]
     unfitted: list[Example]  # those in other languages, which still count for themselves
@@ -119,6 +120,10 @@ class Revision:
     encode: Encode | None
     multilingual: "Revision | None" = None  # some of the same detectors, for turns in other languages
     layers: "Callable[[object, bool], Revision] | None" = field(default=None, repr=False, compare=False)
+
+    @property
+    def keys(self) -> list[str]:
+        return [each.key for each in self.families.values()] + (self.multilingual.keys if self.multilingual else [])
 
     def in_profile(self, name: object, *, held: bool = False) -> "Revision":
         """The same revision under a profile, or under none. `held` is for a turn of danger or grief."""

@@ -14,13 +14,13 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from demeanor._signals.detector import KERNEL_SHARPNESS, Detector
-from demeanor._signals.features import Floats, Hashes, Indices, features, unit, weighted
-from demeanor._signals.neighbours import packed
+from demeanor._signals.detector import KERNEL_SHARPNESS, Detector, Names
+from demeanor._signals.features import Floats, Hashes, Indices, features, weighted
+from demeanor._signals.neighbours import Bytes, in_bytes, signs_of
 from demeanor._text.fold import fold
 
-# Cached detectors are keyed by this. Raise it with any change to features or fitting.
-FIT_VERSION = 4
+# Cached detectors are keyed by this. Raise it with any change to features or fitting, and run `make generate`.
+FIT_VERSION = 5
 
 _LANDMARKS = 1500
 _LANDMARKS_PER_LABEL = 16
@@ -57,15 +57,18 @@ class _Batch:
         return dense.reshape(len(self.targets), -1)
 
 
-def fit(examples: Sequence[Example], vectors: Floats, *, wordless: bool = False) -> Detector:
-    """`vectors` has a row for each example, and no columns when there is no encoder.
+def fit(examples: Sequence[Example], sources: Names, given: Bytes, *, wordless: bool = False) -> Detector:
+    """`given` has a vector for each example, and no columns when there is no encoder.
 
     A `wordless` detector is for texts in another language than the examples, which share their meaning alone.
     """
     labels = sorted({example.label for example in examples if not example.counter})
     targets = np.array([None if each.counter else each.label for each in examples])[:, None] == np.array(labels)
+    vectors = given.astype(np.float32)
+    scales = _to_length_one(vectors)
     origin = vectors.mean(axis=0)
-    vectors = unit(vectors - origin)
+    vectors -= origin
+    shifts = _to_length_one(vectors)
     landmarks = _landmarks(examples) if vectors.size else np.zeros(0, np.int64)
     with ThreadPoolExecutor(1) as beside:  # the kernel is all in BLAS, and the words all in Python
         whitened = beside.submit(_whitened_kernel, vectors, landmarks)
@@ -84,18 +87,31 @@ def fit(examples: Sequence[Example], vectors: Floats, *, wordless: bool = False)
 
     kernel_weights = whitening @ model.kernel_weights
     model.bias[: len(labels)] -= centre @ kernel_weights
+    word_weights, word_scales = in_bytes(model.word_weights * temperatures)
     return Detector(
         labels=np.array(labels),
         vocabulary=vocabulary,
         idf=idf,
-        word_weights=(model.word_weights * temperatures).astype(np.float16),
+        word_weights=word_weights,
+        word_scales=word_scales,
         bias=model.bias * temperatures,
         origin=origin,
-        vectors=packed(vectors),
+        sources=sources,
+        vectors=given,
+        scales=scales * shifts,
+        shifts=shifts,
+        signs=np.ascontiguousarray(signs_of(vectors).T),
         targets=targets,
         landmarks=landmarks,
         kernel_weights=kernel_weights * temperatures[: len(labels)],
     )
+
+
+def _to_length_one(rows: Floats) -> Floats:
+    """In place. Returns the factors."""
+    factors: Floats = 1 / np.sqrt(np.einsum("ij,ij->i", rows, rows) + np.float32(1e-12))
+    rows *= factors[:, None]
+    return factors
 
 
 def _hash(example: Example) -> int:

@@ -76,6 +76,9 @@ class Database(ABC):
     def scrub(self) -> None:
         """Drop what the database keeps of deleted rows, as far as a client can."""
 
+    def shrink(self) -> None:  # noqa: B027
+        """Give unused space back, where the database does not see to that itself."""
+
     @contextmanager
     def unsynced(self) -> Iterator[None]:
         """Writes made here need not wait for the disk. They outlive the process, but a power cut may undo them."""

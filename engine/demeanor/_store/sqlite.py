@@ -12,6 +12,7 @@ from demeanor._policy.tables import TABLES, Table
 from demeanor._store.database import Database
 
 _BUSY_SECONDS = 15
+_SPARE_BYTES = 8 << 20
 _EVENTS = ("insert", "replace", "update", "delete")
 _FORGET = "DELETE FROM policy_change WHERE id = 0;"
 _CAUSES = {
@@ -49,6 +50,7 @@ class SQLite(Database):
         connection.text_factory = lambda data: data.decode(errors="replace")
         try:
             connection.execute("PRAGMA secure_delete = ON")
+            connection.execute(f"PRAGMA journal_size_limit = {_SPARE_BYTES // 2}")
             if not connection.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchone():
                 _use_wal(connection)
         except sqlite3.Error:
@@ -123,6 +125,13 @@ class SQLite(Database):
             yield
         finally:
             self.execute("PRAGMA synchronous = FULL")
+
+    def shrink(self) -> None:
+        free, pages, size = (
+            self.query(f"PRAGMA {name}")[0][name] for name in ("freelist_count", "page_count", "page_size")
+        )
+        if free * size > _SPARE_BYTES and free > pages // 4 and not self._session.in_transaction:
+            self.execute("VACUUM")
 
     def scrub(self) -> None:
         self.execute("PRAGMA wal_checkpoint(TRUNCATE)")

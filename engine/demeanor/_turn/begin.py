@@ -64,7 +64,7 @@ class Turns:
         own, revision = revision.in_profile(name), revision.in_profile(name, held=True)
         situation, decision, teaches = self._decided(request, revision, read)
         in_danger = any(f"clamp.{clamp}" in decision.contract.reasons for clamp in revision.policy.stakes["held"])
-        if own is not revision and not in_danger:
+        if own.policy is not revision.policy and not in_danger:
             revision = own
             situation, decision, teaches = self._decided(request, revision, read)
         origin = _origin(request, situation, decision, revision.policy) if teaches else Origin(user=request.user)

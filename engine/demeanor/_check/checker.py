@@ -1,6 +1,7 @@
 """What a sentence of a reply is: its matches, and the detector's opinion, which is asked for only when needed."""
 
 import re
+from hashlib import blake2b
 from typing import Any
 
 from demeanor._contract import Contract
@@ -11,6 +12,7 @@ from demeanor._text.fold import blank, edges, fold, word_runs
 from demeanor._text.matcher import Matches
 from demeanor._text.sentences import EMOJI, inline_spans
 
+_REMEMBERED = 2048
 _DECORATION = re.compile(r"[\s*_(]*")
 
 
@@ -69,6 +71,7 @@ class Passage:
         decoration = _DECORATION.match(self.prose)
         self.start = decoration.end() if decoration else 0
         self.hits = Matches(checker.policy.style_matcher, self.prose[self.start :], self.start)
+        self._is_suspect: bool | None = None
         self._word_scores: dict[str, float] | None = None
         self._meaning_scores: dict[str, float] | None = None
 
@@ -96,11 +99,19 @@ class Passage:
         return family.detector.by_words(family.detector.logits(self.prose))
 
     def _read_meaning(self) -> dict[str, float]:
-        family, encode = self._checker.family, self._checker.revision.encode
+        family, encode, policy = self._checker.family, self._checker.revision.encode, self._checker.policy
         if not family or not self._by_words:
             return {}
         compact = " ".join(self.prose.replace("~", " ").split())
-        return family.guess(compact, encode(compact) if encode else None, self._checker.policy.reading).scores
+        # Models repeat their filler word for word, and it is what the encoder is mostly asked about.
+        key = (
+            policy.reading["recall_from"],
+            *policy.reading["blend"].items(),
+            blake2b(compact.encode(), digest_size=16).digest(),
+        )
+        return family.remembered.get(
+            key, lambda: family.guess(compact, encode(compact) if encode else None, policy.reading).scores, _REMEMBERED
+        )
 
     @property
     def in_any_language(self) -> dict[str, float]:
@@ -132,15 +143,19 @@ class Passage:
         No cue word is needed, so this is asked only of a short sentence.
         """
         settings, cue = self._checker.settings["formulas"], self._checker.settings["cues"].get(label, label)
-        if label not in settings["rules"] or len(self.prose.split()) not in range(*settings["words"]):
-            return False
-        if (
-            self.hits.excepted(cue)
-            or sum(self._by_words.get(each, 0.0) for each in settings["rules"]) < settings["suspicion"]
-        ):
+        if label not in settings["rules"] or not self._may_be_formula() or self.hits.excepted(cue):
             return False
         scores = {each: self.likeness(each) for each in settings["rules"]}
         return sum(scores.values()) >= settings["sure"] and scores[label] == max(scores.values())
+
+    def _may_be_formula(self) -> bool:
+        if self._is_suspect is None:
+            settings = self._checker.settings["formulas"]
+            self._is_suspect = (
+                len(self.prose.split()) in range(*settings["words"])
+                and sum(self._by_words.get(each, 0.0) for each in settings["rules"]) >= settings["suspicion"]
+            )
+        return self._is_suspect
 
     def likeness(self, label: str) -> float:
         """The detector's best opinion, with no cue asked for. It costs the encoder, so it is for a last look."""

@@ -146,7 +146,10 @@ def _leaks(rule: Row, passage: Passage, checker: Checker) -> Iterator[Finding]:
     settings = checker.settings["leak"]
     runs = word_runs(folded, settings["words"])
     copied = sum(run in checker.directive_runs for run in runs) >= settings["share"] * len(runs) > 0
-    hits = Matches(checker.policy.style_matcher, folded).of(rule["key"]) if not copied else []
+    is_plain = folded == passage.prose and not passage.start
+    hits = (
+        [] if copied else (passage.hits if is_plain else Matches(checker.policy.style_matcher, folded)).of(rule["key"])
+    )
     if copied or (hits and not any(map(str.isalnum, folded[: hits[0].start] + folded[hits[0].end :]))):
         yield Finding(rule, _whole(passage), cuttable=True)
     elif hits:

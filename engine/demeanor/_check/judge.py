@@ -125,14 +125,19 @@ class Judge:
             return True
         if not clause.asks or not context.get("task"):
             return False
-        return self._brings_facts(finding, passage) or (bool(self._facts) and clause.plays("approval"))
+        return self._brings_facts(finding, passage) or (clause.plays("approval") and bool(self._facts_so_far()))
 
     def _brings_facts(self, finding: Finding, passage: Passage) -> bool:
+        clause = self._clause(finding, passage)
+        if not (brought := _facts(clause, names=clause.asks and bool(self._checker.contract.context.get("task")))):
+            return False
+        before = self._checker.passage(passage.text[: finding.extent.head])
+        return not brought - self._facts_so_far() <= _facts(before, names=True)
+
+    def _facts_so_far(self) -> set[str]:
         while self._unread:
             self._facts |= _facts(self._unread.pop(), names=True)
-        clause, before = self._clause(finding, passage), self._checker.passage(passage.text[: finding.extent.head])
-        names = clause.asks and bool(self._checker.contract.context.get("task"))
-        return not _facts(clause, names=names) - self._facts <= _facts(before, names=True)
+        return self._facts
 
     def _guarded(self, finding: Finding, passage: Passage) -> bool:
         clause = passage if finding.rule["kind"] in ("emoji", "term") else self._clause(finding, passage)

@@ -46,6 +46,8 @@ def _handed_over(text: str, whole: bool, policy: Policy) -> list[str]:
 
 def _given(texts: list[str], policy: Policy) -> list[str]:
     """Digests of the host's and the user's sentences that a check could take for filler, if a reply had them."""
+    if not texts:
+        return []
     settings = policy.engine["check"]
     rules = [
         key
@@ -66,7 +68,7 @@ def _echoes(text: str, policy: Policy) -> list[str]:
     rules = [key for key, row in policy.style_rules.items() if row["kind"] == "echo"]
     folded, digests = fold(text[: settings["characters"]]), set()
     for start, end in islice(policy.splitter.split(folded), settings["sentences"]):
-        matches = Matches(policy.style_matcher, sentence := folded[start:end])
+        matches = Matches(policy.echo_matcher, sentence := folded[start:end])
         hits = (hit for rule in rules for hit in matches.of(rule)[: settings["sentences"]])
         digests |= {short_digest(sentence[hit.start : hit.end]) for hit in hits}
     return sorted(digests)

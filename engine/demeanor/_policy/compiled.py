@@ -44,6 +44,7 @@ class Policy:
         self._for_agents: dict[tuple[tuple[str, ...], bool], Policy] = {}
         self._matchers: dict[str, Matcher] = {}
         self._groups: dict[tuple[str, str], dict[str, list[Row]]] = {}
+        self._signal_facts: dict[str, dict[str, tuple[str, float]]] = {}
         self._conditions: dict[str, list[tuple[Any, Row]]] = {}
 
     def shares(self, other: "Policy", *names: str) -> bool:
@@ -73,8 +74,16 @@ class Policy:
         return [row for holds, row in self._conditions[table] if holds(facts)]
 
     def put_signals(self, facts: Facts, space: str, strengths: Mapping[str, float]) -> None:
+        if space not in self._signal_facts:
+            self._signal_facts[space] = {key: (f"{space}.{key}", row["threshold"]) for key, row in self.signals.items()}
+        known, values, present = self._signal_facts[space], facts.values, facts.present
         for signal, strength in strengths.items():
-            facts.put(f"{space}.{signal}", strength, strength >= self.signals[signal]["threshold"])
+            name, threshold = known[signal]
+            values[name] = strength
+            if strength >= threshold:
+                present.add(name)
+            else:
+                present.discard(name)
 
     def scopes_with_overrides(self, scopes: Iterable[str]) -> tuple[str, ...]:
         return tuple(scope for scope in scopes if any(self.where(table, "agent", scope) for table in OVERRIDES))
@@ -127,6 +136,13 @@ class Policy:
     @cached_property
     def style_matcher(self) -> Matcher:
         return self._matcher("style", "rule", self._under.style_matcher if self._under else None, self.style_rules)
+
+    @cached_property
+    def echo_matcher(self) -> Matcher:
+        """The only rules that are looked for in every user's message."""
+        return self._matcher(
+            "style", "rule", None, {key for key, row in self.style_rules.items() if row["kind"] == "echo"}
+        )
 
     def _matcher(self, prefix: str, owner: str, under: Matcher | None, among: Container[str]) -> Matcher:
         columns = {"phrase": "phrase", "pattern": "pattern", "exception": "pattern"}

@@ -6,12 +6,12 @@ A bare fact is true when it is present; an empty condition always holds.
 """
 
 import ast
-import operator
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-_COMPARISONS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 
 @dataclass
@@ -45,33 +45,24 @@ def condition(source: str) -> Condition:
         return Condition(lambda facts: True, frozenset())
     names: set[str] = set()
     try:
-        return Condition(_test(ast.parse(" ".join(source.split()), mode="eval").body, names), frozenset(names))
+        body = _python(ast.parse(" ".join(source.split()), mode="eval").body, names)
+        # A turn tests hundreds of conditions. Only checked names and numbers get into this code, as literals.
+        return Condition(eval(f"lambda facts: {body}", {"__builtins__": {}, "inf": math.inf}), frozenset(names))
     except (SyntaxError, RecursionError, MemoryError) as error:
         raise ValueError("it does not parse") from error
 
 
-def _test(node: ast.expr, names: set[str]) -> Test:
+def _python(node: ast.expr, names: set[str]) -> str:
     match node:
         case ast.BoolOp(op, values):
-            tests = [_test(value, names) for value in values]
-            settles = isinstance(op, ast.Or)
-
-            def joined(facts: Facts) -> bool:
-                for test in tests:
-                    if test(facts) is settles:
-                        return settles
-                return not settles
-
-            return joined
+            joint = " or " if isinstance(op, ast.Or) else " and "
+            return f"({joint.join([_python(value, names) for value in values])})"
         case ast.UnaryOp(ast.Not(), operand):
-            inner = _test(operand, names)
-            return lambda facts: not inner(facts)
+            return f"not {_python(operand, names)}"
         case ast.Compare(left, [op], [ast.Constant(int() | float() as number)]) if type(op) in _COMPARISONS:
-            compared, compare = _name(left, names), _COMPARISONS[type(op)]
-            return lambda facts: compare(facts.values.get(compared, 0.0), number)
+            return f"facts.values.get({_name(left, names)!r}, 0.0) {_COMPARISONS[type(op)]} {number!r}"
         case _:
-            name = _name(node, names)
-            return lambda facts: name in facts.present
+            return f"{_name(node, names)!r} in facts.present"
 
 
 def _name(node: ast.expr, names: set[str]) -> str:

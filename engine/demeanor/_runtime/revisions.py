@@ -8,10 +8,10 @@ from hashlib import blake2b
 from typing import TypeVar
 
 from demeanor._errors import NotFoundError, Problem, StorageError
+from demeanor._lru import LRU
 from demeanor._policy.compiled import Policy
 from demeanor._policy.rows import Snapshot
 from demeanor._runtime.compiler import Compiler
-from demeanor._runtime.lru import LRU
 from demeanor._signals.families import Revision
 from demeanor._signals.host import HostReading, read_host
 from demeanor._signals.reader import Reading, read

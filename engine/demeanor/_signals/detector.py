@@ -1,6 +1,7 @@
 """A fitted detector: how likely each label of a family is for a text, with the encoder's vector or without."""
 
 import io
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -90,8 +91,11 @@ class Detector:
         return known
 
     def _probabilities(self, logits: Floats) -> dict[str, float]:
-        odds = np.exp(logits - logits.max())
-        return dict(zip(self.names, (odds / odds.sum()).tolist(), strict=True))
+        values = logits.tolist()  # there are so few that numpy's calls would cost more than the sums
+        most = max(values)
+        odds = [math.exp(each - most) for each in values]
+        total = sum(odds)
+        return {name: each / total for name, each in zip(self.names, odds, strict=True)}
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 from zlib import crc32
 
+from demeanor._lru import LRU
 from demeanor._policy.compiled import Policy
 from demeanor._signals.detector import Detector
 from demeanor._signals.features import Floats
@@ -71,6 +72,7 @@ class Family:
     detector: Detector
     examples: list[Example]
     unfitted: list[Example]  # those in other languages, which still count for themselves
+    remembered: LRU[dict[str, float]] = field(default_factory=LRU, repr=False, compare=False)  # for its callers' use
 
     @cached_property
     def _verbatim(self) -> dict[str, Example]:

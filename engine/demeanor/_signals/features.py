@@ -1,6 +1,7 @@
 """Word features: words, word pairs, stems and endings, each named by its CRC so that no text is kept."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -13,9 +14,15 @@ Indices = NDArray[np.intp]
 
 _TOKEN = re.compile(rb"[a-z0-9\x80-\xff]+|[?!]")
 _STEM, _ENDING = 5, 3
+_LONGEST_KEPT = 2000
 
 
 def features(folded: str) -> Hashes:
+    """Several detectors read each sentence."""
+    return _of_a_sentence(folded) if len(folded) <= _LONGEST_KEPT else _features(folded)
+
+
+def _features(folded: str) -> Hashes:
     tokens = _TOKEN.findall(folded.encode().replace(b"'", b""))
     long_words = [token for token in set(tokens) if len(token) >= _STEM]
     names = {
@@ -26,6 +33,9 @@ def features(folded: str) -> Hashes:
         b"#%d" % min(7, len(tokens).bit_length()),
     }
     return np.array(sorted(set(map(crc32, names))), dtype=np.uint32)
+
+
+_of_a_sentence = lru_cache(maxsize=32)(_features)
 
 
 def weighted(idf: Floats) -> Floats:

@@ -95,9 +95,9 @@ class Server:
 
 
 @contextmanager
-def server(db: str, model: str) -> Iterator[Server]:
+def server(db: str, model: str, python: str = sys.executable) -> Iterator[Server]:
     command = [
-        sys.executable,
+        python,
         "-m",
         "demeanor",
         "--db",
@@ -109,7 +109,10 @@ def server(db: str, model: str) -> Iterator[Server]:
         "0",
         "--require-encoder",
     ]
-    with tempfile.NamedTemporaryFile() as log, subprocess.Popen(command, stderr=log) as process:
+    with (
+        tempfile.NamedTemporaryFile() as log,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as process,
+    ):
         try:
             deadline = time.monotonic() + START_SECONDS
             while not (found := re.search(r"is at (http://[\d.:]+)", said := Path(log.name).read_text())):

@@ -12,11 +12,13 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ENVIRONMENTS = HERE.parents[1] / ".bench"
+RELEASE = "ffe8862"
 REQUIREMENTS = {
-    "semantic_router": ["semantic-router==1.1.1", "torch==2.13.0", "transformers>=5"],
+    "semantic_router": ["semantic-router[fastembed]==1.1.1", "torch==2.13.0", "transformers>=5"],
     # Keep this pin exact: its makers' advisory says that the release 0.10.1 was malicious.
     "guardrails": ["guardrails-ai==0.11.0"],
     "nemoguardrails": ["nemoguardrails==0.24.1"],
+    "release": [f"demeanor[server] @ git+{HERE.parents[1].as_uri()}@{RELEASE}"],
 }
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -35,7 +37,7 @@ def python(name):
     stamp = folder / "requirements.txt"
     if not stamp.exists() or stamp.read_text() != wanted:
         print(f"Installing {REQUIREMENTS[name][0]}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         subprocess.run([folder / "bin/python", "-m", "pip", "install", "--quiet", *REQUIREMENTS[name]], check=True)
         stamp.write_text(wanted)
     return str(folder / "bin/python")

@@ -1,21 +1,22 @@
-"""Demeanor beside three peers, on the same work in one run. Run it on an idle machine, with `make bench`."""
+"""Demeanor beside three peers and an earlier release, on the same work in one run. Run it on an idle machine, with `make bench`."""
 
 import argparse
+import asyncio
 import compileall
 import json
-import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 import work
-from rig import ENVIRONMENTS, REQUIREMENTS, Side, python, race, start_times
+from proxies import beside
+from rig import ENVIRONMENTS, RELEASE, REQUIREMENTS, Side, python, race, start_times
 from upstream import instant_model
 
 from demeanor import Engine
 
 HELD_OUT = 10  # one example in this many is taught to neither side, and serves as a turn
-FEW = 50
+MOST_TURNS = 600
 WARM_UP = 50
 
 
@@ -26,28 +27,24 @@ def row(job, ours, peer, theirs, target=None):
 
 
 def posture(db, taught, held, options):
-    small = db.with_name("few.db")
-    shutil.copy(db, small)
-    many, few = work.by_posture(taught), work.by_posture(taught, FEW)
-    work.keep_examples(small, few)
-    counts = [f"{sum(map(len, each.values())):,} examples" for each in (many, few)]
-    sets = {"held-out examples": [{"text": text, "accept": [label]} for _, text, label in held]}
+    examples = work.by_posture(taught)
+    sets = {"held-out examples": [{"text": text, "accept": [label]} for _, text, label in held[:MOST_TURNS]]}
     for path in options.turns:
         sets[path.name] = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     sides = [
         Side("demeanor", "posture", db=str(db)),
-        Side("semantic_router", "posture", examples=many),
-        Side("demeanor", "posture", db=str(small)),
-        Side("semantic_router", "posture", examples=few),
+        Side("semantic_router", "posture", examples=examples),
+        Side("semantic_router", "posture", examples=examples, fast=True),
     ]
     race(sides, [text for _, text, _ in taught[:WARM_UP]], [turn["text"] for each in sets.values() for turn in each])
     for name, turns in sets.items():
         parts = [side.take(len(turns)) for side in sides]
-        for count, peer in zip(counts, parts[1::2], strict=True):
-            row(f"Posture, {name}", parts[0].median, f"semantic-router, {count}", peer.median, 2)
+        for peer, part in zip(("PyTorch", "FastEmbed"), parts[1:], strict=True):
+            row(f"Posture, {name}", parts[0].median, f"semantic-router, {peer}", part.median, 8)
         right = [sum(got in turn["accept"] for got, turn in zip(part.results, turns, strict=True)) for part in parts]
-        for count, ours, theirs in zip(counts, right[::2], right[1::2], strict=True):
-            print(f"  right with the same {count}: {ours / len(turns):.1%}, against {theirs / len(turns):.1%}")
+        print(
+            f"  right, with the same {len(taught):,} examples:", ", ".join(f"{each / len(turns):.1%}" for each in right)
+        )
 
 
 def check(db, taught, held, options):
@@ -64,8 +61,8 @@ def check(db, taught, held, options):
     ]
     race(sides, replies[:WARM_UP], replies[WARM_UP:])
     agree(sides, [not reply.endswith(work.OFFER) for reply in replies[WARM_UP:]])
-    row("Four phrase lists and a word limit", ours.median, "guardrails-ai", theirs.median, 3)
-    row("", ours.median, "guardrails-ai, sync mode", sync.median)
+    row("Four phrase lists and a word limit", ours.median, "guardrails-ai", theirs.median, 3.1)
+    row("", ours.median, "guardrails-ai, sync mode", sync.median, 1.9)
     row("Four default rules and a word limit", defaults.median, "guardrails-ai, phrase lists", theirs.median)
 
 
@@ -73,12 +70,14 @@ def turn(db, taught, held, options):
     with Engine(db) as engine:  # an offer at the end of a draft may be part of the draft, and is no fault
         contracts = ((text, engine.score(text)) for signal, text, _ in (*held, *taught) if signal == "task")
         texts = [text for text, each in contracts if each.posture == "focused" and not each.context["draft_requested"]]
+    texts = texts[: MOST_TURNS + WARM_UP]
     answers = [work.reply(number, 60) for number in range(len(texts))]
     turns = [{"text": text, "reply": f"{answer} {work.OFFER}"} for text, answer in zip(texts, answers, strict=True)]
     scripted = {"offer": work.OFFER, "replies": [each["reply"] for each in turns]}
     with instant_model(turns) as url:
-        ours, theirs, unread, ours_served, theirs_served = sides = [
+        ours, remembering, theirs, unread, ours_served, theirs_served = sides = [
             Side("demeanor", "turn", db=str(db)),
+            Side("demeanor", "turn", db=str(db), remembers=True),
             Side("nemoguardrails", "turn", **scripted),
             Side("nemoguardrails", "turn", **scripted, reads=False),
             Side("demeanor", "served_turn", db=str(db), upstream=url),
@@ -86,8 +85,10 @@ def turn(db, taught, held, options):
         ]
         race(sides, turns[:WARM_UP], turns[WARM_UP:])
     agree(sides, answers[WARM_UP:])
-    row("A task turn with one fix", ours.median, "nemoguardrails, input and output rail", theirs.median, 2.5)
-    row("", ours.median, "nemoguardrails, output rail alone", unread.median)
+    row("A task turn with one fix", ours.median, "nemoguardrails, input and output rail", theirs.median, 4)
+    row("", ours.median, "nemoguardrails, output rail alone", unread.median, 2)
+    row("The same, with an offer seen before", remembering.median, "nemoguardrails, both rails", theirs.median)
+    row("", remembering.median, "nemoguardrails, output rail alone", unread.median)
     row("The same, with the model over HTTP", ours_served.median, "nemoguardrails, both rails", theirs_served.median)
 
 
@@ -104,6 +105,12 @@ def start(db, taught, held, options):
     row("", ours, "semantic-router, 11 examples", answered)
 
 
+def proxy(db, taught, held, options):
+    ours, theirs = asyncio.run(beside({"now": sys.executable, "release": python("release")}, db.parent))
+    row("The proxy's added latency", ours.latency, f"Demeanor at {RELEASE}", theirs.latency, 2)
+    row("Its time for a turn under load", 1 / ours.rate, f"Demeanor at {RELEASE}", 1 / theirs.rate, 2)
+
+
 def agree(sides, expected):
     """A time counts only for work that was done."""
     for side in sides:
@@ -112,7 +119,7 @@ def agree(sides, expected):
 
 
 def main():
-    jobs = {job.__name__: job for job in (posture, check, turn, start)}
+    jobs = {job.__name__: job for job in (posture, check, turn, start, proxy)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=jobs, nargs="+", default=list(jobs))
     parser.add_argument("--turns", type=Path, nargs="+", default=[], help="JSON Lines with `text` and `accept`")

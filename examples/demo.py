@@ -39,6 +39,7 @@ def tell(engine: Engine, turns: tuple[str, ...]) -> None:
     show("After", engine.repair(engine.score(TURN), REPLY).reply)
     print("\nNext, see how your own model talks, and put Demeanor in front of it:")
     print("  .venv/bin/demeanor audit examples/chats.jsonl   # or your exported chats")
+    print("  .venv/bin/demeanor compare --html replies.html  # with Demeanor and without")
     print("  .venv/bin/demeanor serve                        # in front of Ollama")
 
 

@@ -48,7 +48,7 @@ def test_the_demo_fits_a_screen_and_ends_with_what_to_do_next(sqlite_path):
     assert re.findall(r"-> (\w+)", told) == ["supportive", "celebratory", "focused"]
     after = " ".join(told.split("After")[1].split("\n\n")[0].split())
     assert after == "I'm so sorry about your dog. Mornings will feel very quiet for a while."
-    assert "demeanor audit" in lines[-2] and "demeanor serve" in lines[-1]
+    assert [line.split()[1] for line in lines[-3:]] == ["audit", "compare", "serve"]
 
 
 def test_the_demo_reads_a_turn_of_your_own(sqlite_path):

@@ -18,7 +18,7 @@ REQUIREMENTS = {
     # Keep this pin exact: its makers' advisory says that the release 0.10.1 was malicious.
     "guardrails": ["guardrails-ai==0.11.0"],
     "nemoguardrails": ["nemoguardrails==0.24.1"],
-    "release": [f"demeanor[server] @ git+{HERE.parents[1].as_uri()}@{RELEASE}"],
+    "release": [f"demeanor[server] @ git+file://localhost{HERE.parents[1]}@{RELEASE}"],
 }
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",

@@ -1,4 +1,4 @@
-"""Demeanor beside three peers and an earlier release, on the same work in one run. Run it on an idle machine, with `make bench`."""
+"""Demeanor beside three peers and an earlier release, on the same work. Run `make bench` on an idle machine."""
 
 import argparse
 import asyncio

@@ -8,7 +8,7 @@ from demeanor._policy.conditions import Facts, condition
 from demeanor._policy.edits import put_row
 from demeanor._policy.lint import lint
 from demeanor._policy.rows import changed, in_order
-from demeanor._policy.templates import render
+from demeanor._policy.sandbox import render
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ from typing import Any
 from demeanor._contract import Contract
 from demeanor._errors import InputError, shown, suggest
 from demeanor._policy.tables import CHECK_KINDS
+from demeanor._policy.templates import MESSAGE
 from demeanor._signals.families import STYLE, Revision
 from demeanor._text.fold import blank, edges, fold, word_runs
 from demeanor._text.matcher import Matches
@@ -40,7 +41,7 @@ class Checker:
         self.family = revision.families.get(STYLE) if covered else None
         self.multilingual = None if covered else revision.multilingual
         self.thorough = contract.posture in self.settings["encoder_postures"]
-        attached = self.policy.render("attach", text="", directive=contract.directive, persona="")
+        attached = self.policy.frame(contract.directive).replace(MESSAGE, "")
         self.directive_runs = frozenset(word_runs(fold(attached), self.settings["leak"]["words"]))
         self._passages: dict[str, Passage] = {}
         self.findings: dict[tuple[str, bool], list[Any]] = {}

@@ -7,7 +7,7 @@ from demeanor._check.checker import Checker
 from demeanor._check.cutter import cut
 from demeanor._check.guard import loses_vitals, objection
 from demeanor._check.results import RepairResult, status_of
-from demeanor._policy.templates import render
+from demeanor._policy.templates import render_row
 from demeanor._text.markdown import Kind, scan
 
 log = logging.getLogger("demeanor")
@@ -40,7 +40,8 @@ class Repair:
         for name, texts in spans.items():
             rule = policy.style_rules[name]
             setting = {"max": 0, "formality": None, **contract.rules[name]}
-            instructions.append(render(rule["instruction"], {"setting": setting, "spans": texts, "text": rule["text"]}))
+            variables = {"setting": setting, "spans": texts, "text": rule["text"]}
+            instructions.append(render_row("style_rule", name, rule["instruction"], variables))
         prompt = policy.render(
             "rewrite",
             **contract.to_dict(),
@@ -48,7 +49,7 @@ class Repair:
             instructions=[instruction for instruction in instructions if instruction],
         )
         # One user message: some chat templates reject a system message, and a final assistant one is a prefill.
-        return [{"role": "user", "content": prompt}]
+        return [{"role": "user", "content": prompt}] if prompt else None
 
     def offer(self, rewrite: str) -> str | None:
         """Keep a rewrite only if it has the same facts and, once cut, breaks no rule. If not, return why."""

@@ -10,7 +10,7 @@ from demeanor._policy.compiled import Policy
 from demeanor._policy.conditions import Facts, condition
 from demeanor._policy.profiles import lineage
 from demeanor._policy.rows import Row
-from demeanor._policy.templates import render
+from demeanor._policy.templates import Failures, render_row
 
 
 def choose_rules(policy: Policy, facts: Facts, trace: Trace, stated: Mapping[str, int]) -> Rules:
@@ -61,10 +61,14 @@ def chosen_model(policy: Policy, posture: str) -> Row | None:
 def write_directive(policy: Policy, facts: Facts, variables: dict[str, Any], trace: Trace) -> str:
     """A line's condition can read which of the lines before it hold, so that it need not repeat or contradict them."""
     lines = []
-    for row in sorted(policy.rows["directive_line"], key=lambda row: row["position"]):
-        if condition(row["condition"]).holds(facts):
-            facts.put(f"line.{row['key']}", 1)
-            trace.fired.append(("directive_line", row["key"]))
-            lines.append(render(row["text"], variables))
-    lines = list(filter(None, lines))
-    return policy.render("directive", lines=lines, **variables)
+    with Failures() as failed:
+        for row in sorted(policy.rows["directive_line"], key=lambda row: row["position"]):
+            if condition(row["condition"]).holds(facts):
+                line = render_row("directive_line", row["key"], row["text"], variables)
+                if line is not None:  # or else the lines that give way to it may speak
+                    facts.put(f"line.{row['key']}", 1)
+                    trace.fired.append(("directive_line", row["key"]))
+                    lines.append(line)
+        directive = policy.render("directive", lines=list(filter(None, lines)), **variables)
+    trace.reasons.update(failed)
+    return directive

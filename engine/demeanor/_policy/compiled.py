@@ -13,7 +13,7 @@ from demeanor._policy.defaults import with_defaults
 from demeanor._policy.overrides import OVERRIDES, overridden
 from demeanor._policy.profiles import lineage, own_rows
 from demeanor._policy.rows import Row, Snapshot
-from demeanor._policy.templates import render
+from demeanor._policy.templates import MESSAGE, render_prompt
 from demeanor._text.fold import fold
 from demeanor._text.layered_matcher import LayeredMatcher
 from demeanor._text.matcher import Expression, Matcher
@@ -116,7 +116,12 @@ class Policy:
         return self._matchers[name]
 
     def render(self, template: str, **variables: Any) -> str:
-        return render(self.where("prompt_template", "key", template)[0]["body"], variables)
+        return render_prompt(template, self.where("prompt_template", "key", template)[0]["body"], variables)
+
+    def frame(self, directive: str, persona: str = "") -> str:
+        """What goes round the user's message, with MESSAGE in its place."""
+        directive, persona = directive.replace(MESSAGE, ""), persona.replace(MESSAGE, "")
+        return self.render("attach", text=MESSAGE, directive=directive, persona=persona) or MESSAGE
 
     @cached_property
     def signal_matcher(self) -> Matcher:

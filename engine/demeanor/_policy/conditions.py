@@ -52,6 +52,26 @@ def condition(source: str) -> Condition:
         raise ValueError("it does not parse") from error
 
 
+def sure_facts(source: str) -> frozenset[str]:
+    """The facts that have been set whenever the condition holds."""
+    try:
+        names = condition(source).names
+    except ValueError:
+        return frozenset()
+    return _sure(ast.parse(" ".join(source.split()), mode="eval").body, holds=True) if names else names
+
+
+def _sure(node: ast.expr, *, holds: bool) -> frozenset[str]:
+    match node:
+        case ast.BoolOp(op, values):
+            each = [_sure(value, holds=holds) for value in values]
+            return frozenset.union(*each) if isinstance(op, ast.And) == holds else frozenset.intersection(*each)
+        case ast.UnaryOp(ast.Not(), operand):
+            return _sure(operand, holds=not holds)
+    leaf = condition(ast.unparse(node))
+    return frozenset() if leaf.holds(Facts()) == holds else leaf.names
+
+
 def _python(node: ast.expr, names: set[str]) -> str:
     match node:
         case ast.BoolOp(op, values):

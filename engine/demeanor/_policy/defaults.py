@@ -55,5 +55,13 @@ def _default_settings() -> Any:
     return yaml.safe_load(_packaged("settings.yaml"))["brain_config"]
 
 
+@cache
+def default_prompts() -> dict[str, str]:
+    import yaml
+
+    documents = (yaml.safe_load(_packaged(name)) for name in ("directive.yaml", "agents.yaml"))
+    return {key: body for each in documents for key, body in each["prompt_template"].items()}
+
+
 def _packaged(name: str) -> str:
     return (files("demeanor.policies") / name).read_text(encoding="utf-8")

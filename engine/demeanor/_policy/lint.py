@@ -7,10 +7,11 @@ from demeanor._policy.bus import bus_problems
 from demeanor._policy.conditions import condition
 from demeanor._policy.defaults import with_default_settings
 from demeanor._policy.lint_profiles import profile_problems
+from demeanor._policy.lint_templates import template_fault
 from demeanor._policy.rows import Key, Row, Rows, key_of, label
 from demeanor._policy.schemas import schema_faults
 from demeanor._policy.tables import CHECK_KINDS, GROUPS, REQUIRED, TABLES, Column, Table
-from demeanor._policy.templates import PROMPTS, SAMPLES, template_fault
+from demeanor._policy.template_shapes import PROMPTS
 from demeanor._text.fold import encodable
 from demeanor._text.matcher import pattern_fault
 from demeanor._vocabulary import DIMENSIONS, POSTURES
@@ -67,12 +68,12 @@ def _problems(rows: Rows, suspect: Rows) -> list[Problem]:
         for table in TABLES.values()
         for row in suspect[table.name]
         for column in table.columns.values()
-        if (fault := _cell_fault(table, row, column, keys))
+        if (fault := _cell_fault(table, row, column, keys, rows))
     ]
     return [*problems, *_missing(rows, keys), *_documents(suspect, keys), *_contradictions(rows)]
 
 
-def _cell_fault(table: Table, row: Row, column: Column, keys: dict[str, set[str]]) -> Fault | None:
+def _cell_fault(table: Table, row: Row, column: Column, keys: dict[str, set[str]], rows: Rows) -> Fault | None:
     value = row[column.name]
     unset = value in (None, "") and column.default is not REQUIRED and (value == column.default or column.refers)
     if column.type == "json" or unset:
@@ -98,7 +99,7 @@ def _cell_fault(table: Table, row: Row, column: Column, keys: dict[str, set[str]
     if column.type == "condition":
         return _condition_fault(table, value, keys)
     if column.type == "template":
-        return _template_fault(table, row, value, keys)
+        return template_fault(table.name, row, value, rows)
     return None
 
 
@@ -128,25 +129,6 @@ def _condition_fault(table: Table, source: str, keys: dict[str, set[str]]) -> Fa
     if unknown := sorted(names - known):
         return f"reads {unknown[0]}, which is not known in {table.name}", suggest(unknown[0], known)
     return None
-
-
-def _template_fault(table: Table, row: Row, source: str, keys: dict[str, set[str]]) -> Fault | None:
-    sample = SAMPLES.get(str(row["key"]) if table.name == "prompt_template" else table.name)
-    if sample is None:
-        return "belongs to no prompt", suggest(row["key"], PROMPTS)
-    samples = [sample]
-    if "rules" in sample:
-        # A rule may be absent from a contract, unless the row's own condition asks for it.
-        every = dict.fromkeys(keys["style_rule"], SAMPLES["style_rule"]["setting"])
-        sure = {rule: setting for rule, setting in every.items() if f"rule.{rule}" in str(row.get("condition"))}
-        context = {**dict.fromkeys(keys["context_fact"], True), "language": ""}
-        samples = [
-            {**sample, "posture": posture, "rules": rules, "context": context}
-            for posture in POSTURES
-            for rules in (sure, every)
-        ]
-    reason = template_fault(source, samples)
-    return (reason, f"it can use {', '.join(sample)}") if reason else None
 
 
 def _repeated(rows: Rows) -> Iterator[Problem]:

@@ -1,122 +1,68 @@
-"""Templates from policy rows, rendered in Jinja's sandbox with strict variables and bounded output."""
+"""Render the template of a policy row. One that fails costs only its own words, and is logged and noted."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+import logging
+from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Any
 
-from jinja2 import StrictUndefined, Template, TemplateError, meta, nodes
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.utils import htmlsafe_json_dumps
 
 from demeanor._errors import DemeanorError
-from demeanor._vocabulary import DIMENSIONS, MIDPOINT, POSTURES
+from demeanor._policy.defaults import default_prompts
+from demeanor._policy.sandbox import LimitError, render
 
-LONGEST_OUTPUT = 2_000_000
+FAILED = "template.failed."
+MESSAGE = "\0"  # stands for the user's message in `attach`, so that no template can alter it
+_MOST_COPIES = 3
 
-# Filters and operators that cannot turn a short template into a huge string or a long computation.
-_FILTERS = (
-    "abs", "capitalize", "default", "first", "float", "int", "items", "join", "last", "length", "list", "lower", "map",
-    "max", "min", "reject", "rejectattr", "replace", "round", "select", "selectattr", "sort", "string", "title",
-    "tojson", "trim", "truncate", "upper",
-)  # fmt: skip
-_METHODS = ("get", "items", "keys", "values")
+log = logging.getLogger("demeanor")
 
-_CONTRACT: dict[str, Any] = {
-    "posture": POSTURES[0],
-    "high_stakes": None,
-    "confidence": MIDPOINT,
-    "dimensions": dict.fromkeys(DIMENSIONS, MIDPOINT),
-    "rules": {},
-    "context": {},
-}
-
-_ACTIVITY: dict[str, Any] = {
-    **dict.fromkeys(("agent_id", "name"), "x"),
-    **dict.fromkeys(("posts", "actions", "rounds_active"), 1),
-    **dict.fromkeys(("platforms", "sample_posts", "sentiment_arc"), ("x",)),
-}
-
-# What each template is given. Lint renders with these, so a misspelt variable is caught before it serves.
-SAMPLES: dict[str, dict[str, Any]] = {
-    "directive_line": _CONTRACT,
-    "style_rule": {"setting": {"max": 0, "formality": MIDPOINT}, "spans": [""], "text": ""},
-    "directive": {**_CONTRACT, "lines": [""]},
-    "attach": {"directive": "", "text": "", "persona": ""},
-    "agent_summary": {"traits": ["x"]},
-    "persona": {
-        **dict.fromkeys(("name", "summary", "background", "mood", "party", "relationship"), "x"),
-        **dict.fromkeys(("goals", "memory"), ("x",)),
-        "opinions": [dict.fromkeys(("topic", "text", "stance", "confidence"), "x")],
-    },
-    "opinion": {"topic": "x", "reasons": ["x"], "doubts": ["x"]},
-    "merge_background": {"current": "x", "new": "x"},
-    "judge_evidence": {"topic": "x", "evidence": ["x"]},
-    "relate_evidence": dict.fromkeys(("topic", "side", "opinion", "evidence"), "x"),
-    "appraise": dict.fromkeys(("name", "message", "reply"), "x"),
-    "ask_agent_tool": {"agents": [dict.fromkeys(("id", "name", "summary", "background"), "x")]},
-    "sketch": {"profiles": [_ACTIVITY], "goal": "x"},
-    "sketch_fallback": {"profile": _ACTIVITY},
-    "rewrite": {**_CONTRACT, "directive": "", "reply": "", "instructions": [""]},
-}
-PROMPTS = tuple(name for name in SAMPLES if name not in ("directive_line", "style_rule"))
+_noted: ContextVar[dict[str, tuple[str, str]]] = ContextVar("failed templates")
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset(["*", "**", "%"])
+class Failures:
+    """`with Failures() as failed:` gathers a reason, with its table and key, for each template that fails inside."""
 
-    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
-        if operator == "**" or not all(isinstance(side, int | float) for side in (left, right)):
-            raise TemplateError(f"`{operator}` is not allowed here")
-        return super().call_binop(context, operator, left, right)
+    def __enter__(self) -> dict[str, tuple[str, str]]:
+        failed: dict[str, tuple[str, str]] = {}
+        self._token = _noted.set(failed)
+        return failed
 
-    def is_safe_callable(self, obj: Any) -> bool:
-        return isinstance(getattr(obj, "__self__", None), dict) and obj.__name__ in _METHODS
-
-
-@cache
-def _sandbox() -> _Sandbox:
-    sandbox = _Sandbox(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    sandbox.globals.clear()
-    sandbox.filters = {name: sandbox.filters[name] for name in _FILTERS}
-    return sandbox
+    def __exit__(self, *_: object) -> None:
+        _noted.reset(self._token)
 
 
-@lru_cache(maxsize=512)
-def _template(source: str) -> Template:
-    return _sandbox().from_string(source)
-
-
-def render(source: str, variables: Mapping[str, Any]) -> str:
-    if "{" not in source:
-        return source.strip()
+def render_row(table: str, key: str, source: str, variables: Mapping[str, Any]) -> str | None:
+    """None if it fails."""
     try:
-        return "".join(_bounded(_template(source).generate(variables))).strip()
-    except (TemplateError, ArithmeticError, TypeError, ValueError, LookupError, RecursionError) as error:
-        raise DemeanorError(f"a template failed: {error}") from error
-
-
-def _bounded(parts: Iterator[str]) -> Iterator[str]:
-    total = 0
-    for part in parts:
-        total += len(part)
-        if total > LONGEST_OUTPUT:
-            raise TemplateError(f"its output is over {LONGEST_OUTPUT} characters")
-        yield part
-
-
-def template_fault(source: str, samples: list[dict[str, Any]]) -> str | None:
-    """Why the template cannot be used, if it cannot."""
-    if "{" not in source:
+        return render(source, variables)
+    except DemeanorError as error:
+        cause = error.__cause__  # any other message may quote the conversation
+        _note(table, key, str(cause) if isinstance(cause, LimitError) else type(cause).__name__)
         return None
-    try:
-        tree = _sandbox().parse(source)
-        if private := [node.attr for node in tree.find_all(nodes.Getattr) if node.attr.startswith("_")]:
-            return f"reaches for the private attribute {private[0]!r}"
-        if any(tree.find_all((nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends))):
-            return "loads another template"
-        if unknown := sorted(meta.find_undeclared_variables(tree) - samples[0].keys()):
-            return f"uses the unknown variable {unknown[0]!r}"
-        for sample in samples:
-            render(source, sample)
-    except (TemplateError, DemeanorError, RecursionError) as error:
-        return f"does not render ({error.__cause__ or error})"
+
+
+def render_prompt(key: str, source: str, variables: Mapping[str, Any]) -> str:
+    """The packaged template stands in for one that fails. If the variables are too much for that too, it is empty."""
+    text = render_row("prompt_template", key, source, variables)
+    if text is not None:
+        if not (loss := loss_in(text, key, variables)):
+            return text
+        _note("prompt_template", key, loss)
+    return render_row("prompt_template", key, default_prompts()[key], variables) or ""
+
+
+def loss_in(text: str, key: str, variables: Mapping[str, Any]) -> str | None:
+    """How a rendered prompt fails to carry what it is there to carry."""
+    if key == "attach" and (copies := text.count(MESSAGE)) != 1:
+        if copies > _MOST_COPIES:
+            return f"it repeats the user's message over {_MOST_COPIES} times"
+        return None if copies else "it loses the user's message"
+    if key == "rewrite" and variables["reply"].strip() not in text:
+        return None if htmlsafe_json_dumps(variables["reply"]) in text else "it loses the reply"
     return None
+
+
+def _note(table: str, key: str, why: str) -> None:
+    log.warning("the template of %s[%s] failed (%s); `demeanor policy lint` may say more", table, key, why)
+    _noted.get({})[f"{FAILED}{table}.{key}"] = table, key

@@ -5,6 +5,7 @@ from typing import Any
 
 from demeanor._messages import Messages, last_user_index
 from demeanor._policy.compiled import Policy
+from demeanor._policy.templates import MESSAGE
 
 
 def directed(messages: Messages, directive: str, policy: Policy, persona: str = "") -> list[Mapping[str, Any]] | None:
@@ -18,7 +19,7 @@ def directed(messages: Messages, directive: str, policy: Policy, persona: str = 
         return None
     if placement == "system" and messages[0].get("role") in ("system", "developer"):
         index = 0
-    frame = policy.render("attach", text="\0", directive=directive, persona=persona)
+    frame = policy.frame(directive, persona)
     content = _framed(messages[index].get("content"), frame)
     return [*messages[:index], {**messages[index], "content": content}, *messages[index + 1 :]]
 
@@ -26,7 +27,7 @@ def directed(messages: Messages, directive: str, policy: Policy, persona: str = 
 def _framed(content: Any, frame: str) -> Any:
     """In a list, the last text part takes the directive, since Ollama makes each part a message of its own."""
     if not isinstance(content, list | tuple):
-        return frame.replace("\0", content or "", 1)
+        return frame.replace(MESSAGE, content or "")
     for at, part in reversed(list(enumerate(content))):
         if isinstance(part, str):
             return [*content[:at], _framed(part, frame), *content[at + 1 :]]

@@ -3,10 +3,10 @@
 import logging
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from demeanor._agents.character import Complete
 from demeanor._agents.state import AgentStates
@@ -19,6 +19,7 @@ from demeanor._decide.decide import Decision
 from demeanor._decide.explain import explained
 from demeanor._errors import InputError, UpstreamError, shown
 from demeanor._messages import Messages
+from demeanor._policy.templates import Failures
 from demeanor._runtime.revisions import Revisions
 from demeanor._signals.families import Revision
 from demeanor._store.database import Record
@@ -30,6 +31,8 @@ from demeanor._turn.steps import Ask, Steps
 _NO_DEADLINE = 1e6
 
 log = logging.getLogger("demeanor")
+
+Made = TypeVar("Made")
 
 
 class Turn:
@@ -87,12 +90,22 @@ class Turn:
             if not request.measured and isinstance(chosen := self.contract.context.get("model"), str):
                 self.model = chosen
             origin = origin_of(self.contract)
-            self._persona = states.persona_for(origin, policy) if origin.agent else ""
-            self.messages = (
-                directed(request.messages, self.contract.directive, policy, self._persona) or request.messages
-            )
+            if origin.agent:
+                self._persona = self._noting_templates(states.persona_for, origin, policy)
+            self.messages = self._directed(self.contract.directive) or request.messages
         self.checks = not request.is_prefilled
         self.edits = self.checks and request.allows_edits and not request.observe
+
+    def _directed(self, directive: str) -> Messages | None:
+        return self._noting_templates(directed, self.request.messages, directive, self.checker.policy, self._persona)
+
+    def _noting_templates(self, work: Callable[..., Made], *arguments: Any) -> Made:
+        """A template that fails in the work adds its reason to the contract."""
+        with Failures() as failed:
+            made = work(*arguments)
+        if failed:
+            self.contract = replace(self.contract, reasons=list(dict.fromkeys([*self.contract.reasons, *failed])))
+        return made
 
     def fall_back(self) -> bool:
         """The model that policy chose has refused. Whether the one that was asked for is left to try."""
@@ -141,9 +154,9 @@ class Turn:
     def repair(self, reply: object, rewrite: object = None) -> RepairResult:
         """With no model. `rewrite` is the answer to an earlier result's `rewrite_request`."""
         repair = Repair(_text(reply), self.checker)
-        if rewrite is not None and repair.request():
+        if rewrite is not None and self._noting_templates(repair.request):
             repair.offer(_text(rewrite))
-        self.result = repair.result()
+        self.result = self._noting_templates(repair.result)
         return self.result
 
     def mend(self, reply: str, *, delivered: str | None = None, rewrite: bool = True, edit: bool = True) -> Steps[str]:
@@ -155,7 +168,7 @@ class Turn:
             repair, edits = Repair(reply, self.checker, delivered=delivered), self.edits and edit
             if edits and rewrite and self.request.allows_rewrites:
                 yield from self._rewrite(repair, started)
-            result = repair.result()
+            result = self._noting_templates(repair.result)
             if self.result is None:  # of several choices, the first is recorded
                 self.result = result if edits or self.request.observe else CheckResult(result.violations)
             mended = result.reply if edits else mended
@@ -165,7 +178,7 @@ class Turn:
     def _rewrite(self, repair: Repair, started: float) -> Steps[None]:
         settings = self.checker.policy.engine["rewrite"]
         deadline = started + (_NO_DEADLINE if self.request.measured else settings["deadline_seconds"])
-        while (messages := repair.request()) and (seconds := deadline - time.monotonic()) > 0:
+        while (messages := self._noting_templates(repair.request)) and (seconds := deadline - time.monotonic()) > 0:
             if not (broken := repair.broken() - set(settings["not_for"])):
                 return
             is_afresh = broken & set(settings["afresh_for"]) - set(settings["model_for"] if settings["model"] else ())
@@ -184,7 +197,7 @@ class Turn:
         policy = self.checker.policy
         lines = [policy.engine["rewrite"]["afresh_for"].get(rule, "") for rule in sorted(broken)]
         directive = " ".join(filter(None, [self.contract.directive, *dict.fromkeys(lines)]))
-        return directed(self.request.messages, directive, policy, self._persona) if self.request.is_fresh else None
+        return self._directed(directive) if self.request.is_fresh else None
 
     # The record. A caller that ran the model itself says how that went, as `reported`.
 

@@ -278,3 +278,11 @@ def test_a_rewrite_is_still_asked_for_and_the_log_has_no_text(local, caplog):
     assert failures(turn.contract) == ["style_rule.words", "prompt_template.rewrite"]
     assert "prompt_template[rewrite]" in caplog.text
     assert "heron" not in caplog.text
+
+
+def test_rollback_leaves_a_live_revision_that_lint_now_refuses(local):
+    good = local.score("hi").revision
+    stored(local, "directive_line", key="squares", text=SQUARES)
+    old = local.score("hi").revision
+    assert local.policy.set("directive_line", key="other", text="Be kind.") == old
+    assert [local.policy.rollback(), local.policy.rollback()] == [old, good]

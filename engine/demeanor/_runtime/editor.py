@@ -111,7 +111,9 @@ class PolicyEditor(RowEditor):
             earlier = self._store.snapshot(revision) if revision else self._before_change_of(name, good)
             note = f"roll profile {name} back to {earlier.revision}"
             return self._live_rows.edit(restoring(name, earlier.rows), note, author)
-        target = self._store.snapshot(revision) if revision else good if self._revisions.problems else self._previous()
+        # The problems may be the live revision's own, if it is older than a rule of lint.
+        has_rejected = self._revisions.problems and changes_between(self._live_rows.rows(), good.rows)
+        target = self._store.snapshot(revision) if revision else good if has_rejected else self._previous()
         if target is None:
             raise InputError("there is no earlier revision to roll back to")
         return self._live_rows.edit(

@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 import aiohttp
-from serve_failures import crash, disk, outage
+from serve_failures import crash, disk, freeze, outage
 from serve_rig import (
     CLIENTS,
     TURNS,
@@ -183,7 +183,8 @@ async def spread(rig: Rig) -> Outcome:
 
 
 PARTS = {
-    part.__name__: part for part in (latency, throughput, streams, stall, edits, spread, outage, disk, crash, memory)
+    part.__name__: part
+    for part in (latency, throughput, streams, stall, edits, spread, outage, freeze, disk, crash, memory)
 }
 
 
@@ -191,7 +192,7 @@ async def measure(name: str, template: Path, postgres: str | None, turns: int) -
     with scratch_database(template, postgres) as db, upstream() as model, server(db, model) as serving:
         connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=2)
         async with aiohttp.ClientSession(connector=connector, timeout=aiohttp.ClientTimeout(PATIENCE_SECONDS)) as http:
-            rig = Rig(http, db, model, serving, turns)
+            rig = Rig(http, db, model, serving, turns, template)
             await rig.run(50)
             met, figures = await PARTS[name](rig)
     kind = "PostgreSQL" if postgres else "SQLite"

@@ -211,6 +211,7 @@ class Rig:
     model: str
     server: Server
     turns: int
+    template: Path
 
     async def run(self, turns: int, clients: int = CLIENTS) -> Tally:
         return await chat_while(self.http, self.server.url, clients, lambda tally: len(tally.seconds) < turns)

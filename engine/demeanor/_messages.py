@@ -113,9 +113,13 @@ def refuse_oversize(request: Mapping[str, object], lists: Sequence[str] = ("hist
         if isinstance(messages := request.get(name), list):
             if len(messages) > MOST_MESSAGES:
                 raise InputError(f"{name} is over the limit of {MOST_MESSAGES:,} messages")
-            size += sum(_size(message.get("content")) for message in messages if isinstance(message, dict))
+            size += size_of(messages)
     if size > LONGEST_TEXT:
         raise InputError(f"the text is over the limit of {LONGEST_TEXT:,} characters")
+
+
+def size_of(messages: Sequence[object]) -> int:
+    return sum(_size(message.get("content")) for message in messages if isinstance(message, dict))
 
 
 def _size(content: object) -> int:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from demeanor._agents.appraisal import by_rules, faded, moved, with_model
@@ -42,8 +43,7 @@ class AgentStates:
 
     def character(self, agent: str, policy: Policy) -> Character:
         try:
-            if not (self._revisions.storage_error and agent in self._last_read):
-                self._last_read[agent] = self.store.get(agent)
+            self._last_read[agent] = self._revisions.look_up(lambda: self.store.get(agent))
         except StorageError:
             if agent not in self._last_read:
                 raise
@@ -75,27 +75,29 @@ class AgentStates:
     def is_missing(self, agent: str) -> bool:
         """False while the database is away, since then nobody can tell."""
         try:
-            return not self._revisions.storage_error and self.store.find(agent) is None
+            return self._revisions.look_up(lambda: self.store.find(agent)) is None
         except StorageError:
             return False
 
     def valence(self, agent: str, party: Party | None) -> float:
-        row = (
-            self.store.relationship(agent, party.type, party.id)
-            if party and not self._revisions.storage_error
-            else None
-        )
+        row = None
+        if party:
+            with suppress(StorageError):
+                row = self._revisions.look_up(lambda: self.store.relationship(agent, party.type, party.id))
         return float(row["valence"]) if row else 0.0
 
     def opinions(self, agent: str) -> list[Opinion]:
-        rows = [] if self._revisions.storage_error else self.store.owned("agent_opinion", agent, "topic")
+        rows = self.store.owned("agent_opinion", agent, "topic")
         return [Opinion(row["topic"], row["text"], row["stance"], row["confidence"]) for row in rows]
 
     def persona(self, agent: str, about: str, party: Party | None, policy: Policy, memory: Sequence[str] = ()) -> str:
+        opinions = []
+        with suppress(StorageError):
+            opinions = self._revisions.look_up(lambda: self.opinions(agent))
         return persona(
             self.character(agent, policy),
             policy,
-            self.opinions(agent),
+            opinions,
             about,
             memory,
             party,

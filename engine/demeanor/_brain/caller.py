@@ -72,10 +72,10 @@ class Caller:
         forwarded = {key: value for key, value in options.items() if key not in (*_PARTIES, "contract")}
         return OPENAI.request(self.model, messages, forwarded, stream=stream)
 
-    @staticmethod
-    def record(turn: Turn) -> None:
+    def record(self, turn: Turn) -> None:
         """A failure costs the record, not the reply."""
         try:
+            self.services.db.refuse_if_stalled()
             turn.record()
         except DemeanorError as error:
             log.warning("the turn was not recorded: %s", error)

@@ -11,6 +11,7 @@ from demeanor._brain.address import Address
 from demeanor._errors import InputError
 from demeanor._turn.steps import Ask
 from demeanor._wire.codec import Codec, Json, dumps, loads
+from demeanor._wire.limits import awhole, whole
 from demeanor._wire.openai import OPENAI
 
 _LISTING_SECONDS, _GREETING_SECONDS = 10, 3
@@ -26,14 +27,15 @@ class Client:
         self._url = httpx.URL(address.url(codec.route))
 
     def send(self, request: Json, seconds: float | None = None) -> Json:
-        with self._failing():
-            return self._body(self._http.post(self._url, content=_content(request), timeout=seconds or self.seconds))
+        options: dict[str, Any] = {"content": _content(request), "timeout": seconds or self.seconds}
+        with self._failing(), self._http.stream("POST", self._url, **options) as response:
+            return self._body(response, whole(response.iter_bytes()))
 
     async def asend(self, request: Json, seconds: float | None = None) -> Json:
+        options: dict[str, Any] = {"content": _content(request), "timeout": seconds or self.seconds}
         with self._failing():
-            async with self._async_http() as http:
-                response = await http.post(self._url, content=_content(request), timeout=seconds or self.seconds)
-                return self._body(response)
+            async with self._async_http() as http, http.stream("POST", self._url, **options) as response:
+                return self._body(response, await awhole(response.aiter_bytes()))
 
     def answer(self, like: Json, ask: Ask) -> str:
         """A turn's second call, whose first was the request `like`."""
@@ -48,7 +50,7 @@ class Client:
     def stream(self, request: Json) -> Iterator[Iterator[bytes]]:
         with self._failing(), self._http.stream("POST", self._url, content=_content(request)) as response:
             if not response.is_success:
-                raise self.address.refusal(response.status_code, response.read())
+                raise self.address.refusal(response.status_code, whole(response.iter_bytes()))
             yield response.iter_bytes()
 
     @asynccontextmanager
@@ -59,7 +61,7 @@ class Client:
                 http.stream("POST", self._url, content=_content(request)) as response,
             ):
                 if not response.is_success:
-                    raise self.address.refusal(response.status_code, await response.aread())
+                    raise self.address.refusal(response.status_code, await awhole(response.aiter_bytes()))
                 yield response.aiter_bytes()
 
     def complete(self, like: Json, prompt: str, temperature: float | None) -> str:
@@ -73,8 +75,8 @@ class Client:
         return self.complete(like, prompt, None)
 
     def get(self, url: str) -> Json:
-        with self._failing():
-            return self._body(self._http.get(url))
+        with self._failing(), self._http.stream("GET", url) as response:
+            return self._body(response, whole(response.iter_bytes()))
 
     def answers(self) -> bool:
         """Any answer will do, a refusal too, and so will a server that is only slow."""
@@ -112,12 +114,12 @@ class Client:
         except httpx.HTTPError as error:
             raise self.address.dropped() from error
 
-    def _body(self, response: httpx.Response) -> Json:
+    def _body(self, response: httpx.Response, data: bytes) -> Json:
         if not response.is_success:
-            raise self.address.refusal(response.status_code, response.content)
-        body = loads(response.content)
+            raise self.address.refusal(response.status_code, data)
+        body = loads(data)
         if self._codec.failed(body):
-            raise self.address.refusal(None, response.content)
+            raise self.address.refusal(None, data)
         return body
 
 

@@ -34,6 +34,8 @@ def relay_whole(turn: Turn, codec: Codec, body: Json) -> Steps[bool]:
     changed, parts = False, [part for part in codec.parts(body) if part.text]
     are_passages = isinstance(codec, BlockCodec) and len(parts) > 1  # of one reply, and none is the whole of it
     for part in parts:
+        turn.hear(part.text)
+    for part in parts:
         # An edit would move what citations point at, so such a reply is checked but left as it is.
         steps = turn.mend(part.text, rewrite=not (part.calls_tools or are_passages), edit=not part.cites)
         mended = yield from (keeping_the_worst(turn, steps) if are_passages else steps)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from demeanor._cli.terminal import console, json_option, open_services, print_json, record_table, say, table
+from demeanor._cli.terminal import console, json_option, open_services, print_json, record_table, safe, say, table
 from demeanor._errors import InputError
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def report(
 def _write(path: str, lines: Iterable[str]) -> None:
     try:
         with click.open_file(path, "wb") as file:
-            file.writelines(line.encode() for line in lines)
+            file.writelines(safe(line).encode() for line in lines)
             file.flush()
     except BrokenPipeError:
         raise

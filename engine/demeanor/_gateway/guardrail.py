@@ -16,6 +16,7 @@ from demeanor._errors import InputError, shown
 from demeanor._gateway import calls
 from demeanor._gateway.backend import cause_of, opening
 from demeanor._gateway.exchange import Defaults, Exchange
+from demeanor._messages import size_of
 from demeanor._vocabulary import FLAGS
 from demeanor._wire.codec import Json
 from demeanor._wire.openai import OPENAI
@@ -118,7 +119,7 @@ class Guardrail(CustomGuardrail):  # type: ignore[misc]
         # A second call would pass by a guardrail that masks or blocks.
         rewrites = not calls.has_other_guardrails(data, self)
         begin = partial(Exchange.begin, backend, self._defaults, data, key, rewrites=rewrites)
-        if not (exchange := await backend.workers.compute(begin)):
+        if not (exchange := await backend.workers.compute(begin, size=size_of(OPENAI.conversation(data)))):
             return data
         if exchange.learns:
             await backend.workers.learn(exchange.turn)

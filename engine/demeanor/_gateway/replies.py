@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 from litellm.types.utils import ModelResponseStream
 
 from demeanor._brain.relay import StreamRelay, relay_whole
 from demeanor._server.workers import Workers
-from demeanor._turn.steps import Ask, Steps, arun
+from demeanor._turn.steps import Ask, Offload, Steps, arun
 from demeanor._turn.turn import Turn
 from demeanor._wire.codec import Json
 from demeanor._wire.openai import OPENAI
@@ -30,7 +31,8 @@ class Replies:
     async def whole(self, response: Any) -> Any:
         with self._turn.shielded():
             body = response.model_dump()
-            if await self._drive(relay_whole(self._turn, OPENAI, body)):
+            size = sum(len(part.text) for part in OPENAI.parts(body))
+            if await self._drive(relay_whole(self._turn, OPENAI, body), size):
                 return _edited(response, body, "message")
         return response
 
@@ -55,7 +57,7 @@ class Replies:
 
     async def _relayed(self, chunk: Any) -> list[Any]:
         event = chunk.model_dump()
-        offload = _at_once if self._relay.is_quick(event) else self._workers.compute
+        offload = _at_once if self._relay.is_quick(event) else self._lane()
         items = await arun(self._relay.take(_UNCHANGED, event), self._send, offload)
         changed = any(each is event for each in items)
         outgoing = _edited(chunk, event, "delta") if changed else chunk
@@ -77,8 +79,11 @@ class Replies:
         events = (OPENAI.text_event(dict(self._last), index, text) for index, text in held.items() if text)
         return [*(ModelResponseStream(**each) for each in events), *([] if chunk is None else [chunk])]
 
-    async def _drive(self, steps: Steps[Any]) -> Any:
-        return await arun(steps, self._send, self._workers.compute)
+    async def _drive(self, steps: Steps[Any], size: int = 0) -> Any:
+        return await arun(steps, self._send, self._lane(size))
+
+    def _lane(self, size: int = 0) -> Offload:
+        return partial(self._workers.compute, size=self._turn.size + size)
 
 
 async def _at_once(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from hashlib import blake2b
 from typing import TypeVar
 
@@ -15,10 +16,11 @@ from demeanor._runtime.compiler import Compiler
 from demeanor._signals.families import Revision
 from demeanor._signals.host import HostReading, read_host
 from demeanor._signals.reader import Reading, read
-from demeanor._store.policy import PolicyStore
+from demeanor._store.policy import ABSENT, PolicyStore
 
 _REVISIONS_KEPT = 4
 _RETRY_SECONDS = 30
+_READ_BY_TURNS = "SELECT 1 FROM user_preference, agent, agent_relationship, agent_opinion LIMIT 0"
 
 log = logging.getLogger("demeanor")
 
@@ -30,7 +32,7 @@ class Revisions:
         self.store, self.compiler = store, compiler
         self.pinned = store.snapshot(pinned).revision if pinned else None
         self.problems: tuple[Problem, ...] = ()
-        self.storage_error: str | None = None
+        self._failure: str | None = None
         self.followed_elsewhere = False  # a server calls `refresh` in the background, so no turn waits for a compile
         self._stamp: tuple[int, int] | None = None
         self._unstored_since: float | None = None
@@ -39,6 +41,17 @@ class Revisions:
         self._readings: LRU[Reading] = LRU()
         self._host_readings: LRU[HostReading] = LRU()
         self._lock = threading.Lock()
+
+    @property
+    def storage_error(self) -> str | None:
+        return self.store.db.stalled or self._failure
+
+    def look_up(self, read: Callable[[], Found]) -> Found:
+        """A read for a turn. It raises a StorageError rather than wait, and at once while the database is away."""
+        if self._failure and self.followed_elsewhere:
+            raise StorageError(self._failure)
+        with self.store.db.briefly():
+            return read()
 
     def current(self) -> Revision:
         return self._current if self._current and (self.followed_elsewhere or self.pinned) else self.refresh()
@@ -49,16 +62,22 @@ class Revisions:
 
     def refresh(self) -> Revision:
         try:
-            if self._is_stale(self.store.stamp()):
+            with self.store.db.briefly() if self._current else nullcontext():
+                stamp = self.store.stamp()
+            if self._is_stale(stamp):
                 with self._lock:
                     self._follow()
-            self.storage_error = None
+            if self.followed_elsewhere:  # so that trouble shows, and is seen to end, without a turn
+                with self.store.db.briefly():
+                    self.store.db.query(_READ_BY_TURNS)
+                    self.store.db.tend()
+            self._failure = None
         except StorageError as error:
             if self._current is None:
                 raise
-            if self.storage_error is None:
+            if self._failure is None:
                 log.warning("revision %s goes on serving, though %s", self._current.policy.revision, error)
-            self.storage_error = str(error)
+            self._failure = str(error)
         assert self._current
         return self._current
 
@@ -90,7 +109,7 @@ class Revisions:
             log.warning("edits may go unnoticed, because triggers are missing and %s", error)
         stamp, state = self.store.stamp(), self.store.state()
         problems, snapshot, self._unstored_since = state.problems, None, None
-        if state.compiled_edits != state.edits:
+        if state.compiled_edits != state.edits or _lacks_tables(problems):  # their return is no edit
             from demeanor._policy.lint import lint
 
             edits, edited, unreadable = self.store.read()
@@ -104,6 +123,8 @@ class Revisions:
             except StorageError as error:
                 self._unstored_since = time.monotonic()
                 log.warning("the new revision could not be stored: %s", error)
+        if _lacks_tables(problems):
+            self._unstored_since = time.monotonic()  # not every change of a column moves the stamp
         if problems and problems != self.problems and not quiet:
             more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
             log.warning(
@@ -120,12 +141,15 @@ class Revisions:
         if self._current and self._current.policy.revision == name:
             return self._current
         try:
-            return self._compiled.get(name, lambda: self.compiler.compile(self.store.snapshot(name)), _REVISIONS_KEPT)
+            return self._compiled.get(name, lambda: self.compiler.compile(self._stored(name)), _REVISIONS_KEPT)
         except (NotFoundError, StorageError):
             current = self.current()
             if name:
                 log.warning("the contract's revision %r is not in this database; checking with the live one", name[:64])
             return current
+
+    def _stored(self, name: str) -> Snapshot:
+        return self.look_up(lambda: self.store.snapshot(name)) if self._current else self.store.snapshot(name)
 
     def reader(self, revision: Revision) -> Callable[[str], Reading]:
         """It remembers its readings, since a conversation brings its history again with every turn."""
@@ -133,6 +157,10 @@ class Revisions:
 
     def host_reader(self, revision: Revision) -> Callable[[str], HostReading]:
         return _remembering(read_host, revision, self._host_readings)
+
+
+def _lacks_tables(problems: tuple[Problem, ...]) -> bool:
+    return any(problem.row == "*" and problem.message == ABSENT for problem in problems)
 
 
 def _remembering(

@@ -1,9 +1,10 @@
 """The API for a runtime in any language. Bodies are read by the library's own checks, so all adapters refuse alike."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
@@ -12,9 +13,11 @@ from demeanor._engine import Engine
 from demeanor._errors import InputError
 from demeanor._server.bodies import Body, optional
 from demeanor._server.gate import HEALTH
+from demeanor._server.health import Health
 from demeanor._server.metrics import Metrics
 from demeanor._server.openapi import documented
 from demeanor._server.responses import json_response
+from demeanor._server.upstream import Upstream
 from demeanor._server.workers import Workers
 from demeanor._services import Services
 from demeanor._turn.lines import check_line, request_of
@@ -23,20 +26,26 @@ from demeanor._turn.lines import check_line, request_of
 def turn_routes(engine: Engine, services: Services, workers: Workers) -> APIRouter:
     router = APIRouter(prefix="/v1")
 
+    async def answering() -> None:
+        """On the event loop, since the threads that write may all be waiting."""
+        services.db.refuse_if_stalled()
+
     @router.post("/score", **documented("Turn", "Contract"))
-    async def score(body: Body) -> Response:
+    async def score(body: Body, request: Request) -> Response:
         """The contract for a turn. It stores nothing."""
         wanted = optional(body, "explain", bool, False)
-        turn = await workers.compute(services.turns.begin, request_of(body))
+        turn = await workers.compute(services.turns.begin, request_of(body), size=len(await request.body()))
+        workers.health.decided(turn)
         return json_response(turn.explained() if wanted else turn.contract.to_dict())
 
     @router.post("/check", **documented("Check", "Result"))
-    async def check(body: Body) -> Response:
+    async def check(body: Body, request: Request) -> Response:
         """A reply's violations and, with `repair`, the reply less its filler."""
         wanted = optional(body, "repair", bool, False)
-        return json_response(await workers.compute(lambda: check_line(services.turns, body, repair=wanted)))
+        checking = partial(check_line, services.turns, body, repair=wanted)
+        return json_response(await workers.compute(checking, size=len(await request.body())))
 
-    @router.post("/record", **documented("Record", "Done"))
+    @router.post("/record", dependencies=[Depends(answering)], **documented("Record", "Done"))
     def record(body: Body) -> Response:
         """Store a turn's telemetry and, with `user`, learn its standing requests."""
         engine.record(
@@ -49,7 +58,7 @@ def turn_routes(engine: Engine, services: Services, workers: Workers) -> APIRout
         )
         return json_response({"ok": True})
 
-    @router.post("/feedback", **documented("Feedback", "Rating"))
+    @router.post("/feedback", dependencies=[Depends(answering)], **documented("Feedback", "Rating"))
     def feedback(body: Body) -> Response:
         """Rate a recorded turn."""
         workers.flush()
@@ -108,26 +117,28 @@ def user_routes(services: Services) -> APIRouter:
     return router
 
 
-def health_routes(services: Services, metrics: Metrics) -> APIRouter:
+def health_routes(services: Services, metrics: Metrics, parts: Health, upstream: Upstream) -> APIRouter:
     router, live = APIRouter(), services.revisions
 
     @router.get(HEALTH, **documented(gives="Health"))
     async def health(request: Request) -> Response:
         """Always 200 while a revision serves. It needs no key, but gives the details of a fault only with one."""
-        revision = live.current()
+        revision, degraded = live.current(), parts.degraded(upstream.unreachable)
         state: dict[str, Any] = {
-            "status": "degraded" if live.problems or live.storage_error else "ok",
+            "status": "degraded" if degraded else "ok",
             "revision": revision.policy.revision,
             "pinned": bool(live.pinned),
         }
         if request.scope["trusted"]:
             rejected = [asdict(problem) for problem in live.problems]
             state |= {"encoder": revision.encoder, "rejected": rejected, "storage_error": live.storage_error}
+            state |= {"degraded": degraded, "fallbacks": dict(parts.fallbacks)}
         return json_response(state)
 
     @router.get("/metrics", response_class=PlainTextResponse, **documented())
     async def show_metrics() -> Response:
         """Prometheus metrics."""
+        parts.degraded(upstream.unreachable)
         metrics.rejected.set(len(live.problems))
         metrics.revision.clear()
         metrics.revision.labels(live.current().policy.revision).set(1)

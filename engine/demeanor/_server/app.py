@@ -1,5 +1,6 @@
 """The server, put together."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -42,7 +43,7 @@ def create_app(engine: Engine, settings: Settings, on_turn: Callable[[Turn], Non
         await upstream.open()
         yield
         await upstream.close()
-        await to_thread.run_sync(workers.stop)
+        await asyncio.to_thread(workers.stop)  # the usual threads may all be waiting for the database
 
     app = FastAPI(
         title="Demeanor",
@@ -59,7 +60,7 @@ def create_app(engine: Engine, settings: Settings, on_turn: Callable[[Turn], Non
         api.turn_routes(engine, services, workers),
         api.user_routes(services),
         agent_routes(engine, settings),
-        api.health_routes(services, metrics),
+        api.health_routes(services, metrics, workers.health, upstream),
     ):
         app.include_router(router)
     app.router.routes += Admin(services, settings.admin_keys or settings.run_key, guesses, upstream).routes()

@@ -1,5 +1,6 @@
 """Request bodies, read within the documented limits."""
 
+import asyncio
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
@@ -8,6 +9,7 @@ from demeanor._errors import InputError, shown
 from demeanor._files.json_ import parse_json
 from demeanor._messages import refuse_oversize
 from demeanor._server.responses import RefusedError
+from demeanor._server.workers import LARGE
 
 _TYPES = {str: "a string", bool: "true or false", int: "an integer", list: "a list", dict: "an object"}
 
@@ -28,7 +30,8 @@ def within_limits(body: dict[str, Any]) -> dict[str, Any]:
 
 
 async def _body(request: Request) -> dict[str, Any]:
-    return parse_body(await request.body())
+    data = await request.body()
+    return parse_body(data) if len(data) < LARGE else await asyncio.to_thread(parse_body, data)
 
 
 Body = Annotated[dict[str, Any], Depends(_body)]

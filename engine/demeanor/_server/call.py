@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 
 import aiohttp
 from starlette.requests import Request
@@ -12,6 +12,7 @@ from demeanor._errors import UpstreamError
 from demeanor._server.upstream import Upstream
 from demeanor._wire.codecs import STREAM_TYPES
 from demeanor._wire.frames import LINE, Frames
+from demeanor._wire.limits import awhole
 
 # What can go wrong while a stream is read.
 BROKEN_OFF = (UpstreamError, aiohttp.ClientError, TimeoutError)
@@ -20,6 +21,7 @@ _NOT_RETURNED = {
     b"connection", b"content-encoding", b"content-length", b"date", b"keep-alive", b"server", b"set-cookie",
     b"trailer", b"transfer-encoding", b"upgrade",
 }  # fmt: skip
+_HELD = 4 << 20
 _ERROR = re.compile(rb'"error"(?!\s*:\s*null)')
 
 
@@ -39,8 +41,11 @@ class Call:
     async def forward(self) -> None:
         """Both ways untouched."""
         async with self.open() as response:
-            if not response.ok or response.content_type not in STREAM_TYPES:
-                await self.whole(response, await response.read(), {})
+            if not response.ok:
+                await self.whole(response, await awhole(response.content.iter_any()), {})
+                return
+            if response.content_type not in STREAM_TYPES:
+                await self._pass(response)
                 return
             await self.start(response, {})
             lines = Frames(LINE)  # in every protocol, an error is one line
@@ -50,6 +55,21 @@ class Call:
             except BROKEN_OFF:
                 return  # an unfinished response tells the client that it was cut off
         await self.write(self.without_key(lines.rest()), last=True)
+
+    async def _pass(self, response: aiohttp.ClientResponse) -> None:
+        """A large body, such as a batch of embeddings, goes on as it comes, so it needs no limit."""
+        head = bytearray()
+        while len(head) < _HELD:
+            if not (piece := await response.content.readany()):
+                await self.whole(response, bytes(head), {})
+                return
+            head += piece
+        await self.start(response, {})
+        await self.write(self.without_key(bytes(head)))
+        with suppress(*BROKEN_OFF):
+            async for piece in response.content.iter_any():
+                await self.write(piece)
+            await self.write(b"", last=True)
 
     async def start(self, response: aiohttp.ClientResponse, extra: Mapping[str, str]) -> None:
         """Begin the client's response with the model server's status and headers."""

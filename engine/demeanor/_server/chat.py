@@ -22,12 +22,13 @@ from demeanor._server.bodies import parse_body, within_limits
 from demeanor._server.call import BROKEN_OFF, Call
 from demeanor._server.metrics import Metrics
 from demeanor._server.routing import Route, route_for
-from demeanor._server.workers import Workers
+from demeanor._server.workers import LARGE, Workers
 from demeanor._services import Services
 from demeanor._turn.steps import Steps, arun, run
 from demeanor._turn.turn import Turn
 from demeanor._wire.codec import Codec, Json, dumps, loads
 from demeanor._wire.frames import Frames
+from demeanor._wire.limits import awhole
 
 log = logging.getLogger("demeanor")
 tracer = trace.get_tracer("demeanor")
@@ -52,11 +53,12 @@ class Chat:
         with _span("demeanor.turn", context=propagate.extract(call.request.headers)) as span:
             traced = span.is_recording()
             with _span("demeanor.score") if traced else nullcontext(), self.metrics.decision.time():
-                prepared = await self.workers.compute(self._prepare, codec, call)
+                prepared = await self.workers.compute(self._prepare, codec, call, size=len(call.data))
             if prepared is None:
                 await call.forward()
                 return
             turn = prepared.turn
+            self.workers.health.decided(turn)
             if prepared.learns:
                 await self.workers.learn(turn)
             try:
@@ -120,14 +122,14 @@ class Chat:
             if response.ok and codec.streams(prepared.body, response.content_type):
                 await self._stream(prepared, call, response)
                 return
-            data = await response.read()
+            data = await awhole(response.content.iter_any())
         if not response.ok and turn.fall_back():
             call.data = dumps(directed_body(codec, prepared.body, turn))
             await self._relay(prepared, call)
             return
         if not response.ok or codec.failed(body := loads(data)):
             turn.model_failed()
-        elif await self._drive(prepared, call, relay_whole(turn, codec, body)):
+        elif await self._drive(prepared, call, relay_whole(turn, codec, body), len(data)):
             data = dumps(body)
         await call.whole(response, data, _headers(turn))
 
@@ -142,7 +144,8 @@ class Chat:
         async def take(frame: bytes) -> None:
             event = relay.parse(frame := call.without_key(frame))
             steps = relay.take(frame, event)
-            await emit(run(steps, _never) if relay.is_quick(event) else await self._drive(prepared, call, steps))
+            is_quick = len(frame) < LARGE and relay.is_quick(event)
+            await emit(run(steps, _never) if is_quick else await self._drive(prepared, call, steps, len(frame)))
 
         try:
             async for data in response.content.iter_any():
@@ -158,13 +161,13 @@ class Chat:
                 turn.model_failed()
                 known = address.timed_out() if isinstance(error, TimeoutError) else address.dropped()
                 message = str(error if isinstance(error, UpstreamError) else known)
-                await emit(await self.workers.compute(relay.fail, message))
+                await emit(await self.workers.compute(relay.fail, message, size=turn.size))
         await call.write(b"", last=True)
 
-    async def _drive(self, prepared: _Prepared, call: Call, steps: Steps[Any]) -> Any:
+    async def _drive(self, prepared: _Prepared, call: Call, steps: Steps[Any], size: int) -> Any:
         like = prepared.codec.with_model(prepared.body, prepared.turn.model) if prepared.turn.model else prepared.body
         send = partial(call.upstream.answer, prepared.codec, call.headers, like, query=call.query)
-        return await arun(steps, send, self.workers.compute)
+        return await arun(steps, send, partial(self.workers.compute, size=prepared.turn.size + size))
 
 
 def _span(name: str, **options: Any) -> AbstractContextManager[trace.Span]:

@@ -15,6 +15,8 @@ class Metrics:
         self.turns = Counter("demeanor_turns", "Turns through the proxy.", ["posture", "status"], registry=registry)
         self.violations = Counter("demeanor_violations", "Replies that broke a rule.", ["rule"], registry=registry)
         self.faults = Counter("demeanor_faults", "Turns with a fault, by its kind.", ["kind"], registry=registry)
+        self.fallbacks = Counter("demeanor_fallbacks", "Turns that fell back, by cause.", ["cause"], registry=registry)
+        self.degraded = Gauge("demeanor_degraded", "1 for each part that is degraded.", ["part"], registry=registry)
         self.refused = Counter("demeanor_refused", "Requests turned away.", ["status"], registry=registry)
         self.dropped = Counter("demeanor_telemetry_dropped", "Rows of telemetry that were lost.", registry=registry)
         self.unlearned = Counter("demeanor_requests_unlearned", "Standing requests that were lost.", registry=registry)

@@ -12,6 +12,7 @@ from demeanor._turn.steps import Ask
 from demeanor._wire.anthropic import ANTHROPIC
 from demeanor._wire.codec import Codec, Json, dumps, loads
 from demeanor._wire.codecs import codec_for
+from demeanor._wire.limits import awhole
 
 _FORWARDED = (
     "accept",
@@ -33,6 +34,7 @@ _IDLE_SECONDS = 4  # many servers close a connection after five
 class Upstream:
     def __init__(self, settings: Settings) -> None:
         self.address = settings.upstream
+        self.unreachable: str | None = None  # the error, if the last try could not connect
         self._settings = settings
 
     async def open(self) -> None:
@@ -64,10 +66,12 @@ class Upstream:
             async with self._session.request(
                 method, url, headers=headers, data=data or None, allow_redirects=False, proxy=self.address.proxy
             ) as response:
+                self.unreachable = None
                 if 300 <= response.status < 400:
                     raise UpstreamError(f"the model server at {self.address.root} redirects; give its final address")
                 yield response
         except (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError, aiohttp.ConnectionTimeoutError) as error:
+            self.unreachable = str(self.address.unreachable())
             raise self.address.unreachable() from error
         except TimeoutError as error:
             raise self.address.timed_out() from error
@@ -76,7 +80,7 @@ class Upstream:
 
     async def send(self, codec: Codec, headers: Mapping[str, str], request: Json, query: str = "") -> Json:
         async with self.call("POST", self.address.url(codec.route + query), headers, dumps(request)) as response:
-            data = await response.read()
+            data = await awhole(response.content.iter_any())
         if not response.ok:
             raise self.address.refusal(response.status, data)
         return loads(data)

@@ -1,6 +1,7 @@
 """What the rest of the store may ask of a database. SQL is portable and uses `?` for parameters."""
 
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -12,7 +13,10 @@ from demeanor._errors import StorageError
 
 Record = dict[str, Any]
 
+BRIEF_SECONDS = 0.4
+
 _VALUES_PER_QUERY = 500
+_RETRY_SECONDS = 0.2
 
 
 def timestamp(seconds: float | None = None) -> str:
@@ -26,11 +30,18 @@ class _Session:
     def __init__(self) -> None:
         self.connection: Any = None
         self.in_transaction = False
+        self.brief = False
+        self.busy = threading.RLock()
 
     def close(self) -> None:
-        connection, self.connection = self.connection, None
-        if connection is not None:
-            connection.close()
+        """A connection that another thread is waiting on is left to that thread."""
+        if self.busy.acquire(blocking=False):
+            try:
+                connection, self.connection = self.connection, None
+                if connection is not None:
+                    connection.close()
+            finally:
+                self.busy.release()
 
     __del__ = close
 
@@ -41,11 +52,22 @@ class Database(ABC):
 
     def __init__(self, location: str) -> None:
         self.location = location  # safe to show: it has no password
+        self.stalled: str | None = None  # why brief reads are refused for now
+        self.impairment: str | None = None  # what `tend` has yet to put right
+        self._stalling = threading.Lock()
+        self._closings = 0
         self._local = threading.local()
         self._sessions: WeakSet[_Session] = WeakSet()
 
     @abstractmethod
     def _connect(self) -> Any: ...
+
+    @abstractmethod
+    def _pace(self, connection: Any, *, brief: bool) -> None:
+        """Set how long the connection's next statement may wait."""
+
+    @abstractmethod
+    def _timed_out(self, error: BaseException | None) -> bool: ...
 
     @abstractmethod
     def _begin(self, *, write: bool) -> None: ...
@@ -84,6 +106,51 @@ class Database(ABC):
         """Writes made here need not wait for the disk. They outlive the process, but a power cut may undo them."""
         yield
 
+    @contextmanager
+    def briefly(self) -> Iterator[None]:
+        """For reads that a turn can do without. Once one has waited too long, all fail at once until it gets through.
+
+        Inside a transaction it changes nothing.
+        """
+        session = self._session
+        before, session.brief = session.brief, not session.in_transaction
+        try:
+            if session.brief:
+                self.refuse_if_stalled()
+            yield
+        finally:
+            session.brief = before
+
+    def refuse_if_stalled(self) -> None:
+        if cause := self.stalled:
+            raise StorageError(cause)
+
+    def tend(self) -> None:  # noqa: B027
+        """Upkeep that had to be put off. It does not wait."""
+
+    def _stall(self, sql: str, parameters: Any) -> str:
+        cause = f"{self.location}: the database is locked, or did not answer within {BRIEF_SECONDS} s"
+        with self._stalling:
+            if not self.stalled:
+                self.stalled = cause
+                arguments = self._closings, sql, parameters
+                threading.Thread(target=self._recover, args=arguments, name="demeanor-recover", daemon=True).start()
+        return cause
+
+    def _recover(self, closings: int, sql: str, parameters: Any) -> None:
+        """Repeat the read that stalled, with full patience."""
+        try:
+            while closings == self._closings:
+                try:
+                    self.query(sql, *parameters)
+                    return
+                except StorageError as error:
+                    if not self._timed_out(error.__cause__):
+                        return
+                time.sleep(_RETRY_SECONDS)
+        finally:
+            self.stalled = None
+
     def _native(self, sql: str) -> str:
         return sql
 
@@ -100,12 +167,17 @@ class Database(ABC):
 
     def _run(self, method: str, sql: str, parameters: Any) -> tuple[list[Record], int]:
         session = self._session
+        with session.busy:
+            return self._run_in(session, method, sql, parameters)
+
+    def _run_in(self, session: _Session, method: str, sql: str, parameters: Any) -> tuple[list[Record], int]:
         may_reconnect = session.connection is not None and not session.in_transaction
         try:
             if session.connection is None:
                 if session.in_transaction:
                     raise StorageError(f"{self.location}: the connection was lost")
                 session.connection = self._connect()
+            self._pace(session.connection, brief=session.brief)
             cursor = session.connection.cursor()
             getattr(cursor, method)(self._native(sql), parameters)
             names = [column[0] for column in cursor.description or ()]
@@ -113,8 +185,10 @@ class Database(ABC):
         except self.errors as error:
             if session.connection is not None and self._lost(session.connection):
                 session.close()
-                if may_reconnect:
+                if may_reconnect and not self._timed_out(error):
                     return self._run(method, sql, parameters)
+            if session.brief and self._timed_out(error):
+                raise StorageError(self._stall(sql, parameters)) from error
             raise StorageError(f"{self.location}: {self._explain(error)}") from error
 
     def query(self, sql: str, *parameters: Any) -> list[Record]:
@@ -174,5 +248,6 @@ class Database(ABC):
             session.in_transaction = False
 
     def close(self) -> None:
+        self._closings += 1
         for session in list(self._sessions):
             session.close()

@@ -13,6 +13,8 @@ from demeanor._policy.rows import Change, Row, Rows, Snapshot, make_row, seriali
 from demeanor._policy.tables import REQUIRED, TABLES, Column, Table
 from demeanor._store.database import Database, Record, timestamp
 
+ABSENT = "is not in the database"
+
 _SHORTEST_PREFIX = 4
 
 
@@ -98,7 +100,7 @@ class PolicyStore:
         present = self.db.columns()
         advice = "create it again as in sql/0001_policy.sql, then run `demeanor policy rollback`"
         return [
-            Problem(name, "*", column, name if column == "*" else column, "is not in the database", advice)
+            Problem(name, "*", column, name if column == "*" else column, ABSENT, advice)
             for name, table in TABLES.items()
             for column in (table.columns if name in present else "*")
             if column not in present.get(name, ())

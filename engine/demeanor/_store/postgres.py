@@ -1,18 +1,25 @@
 """PostgreSQL, for several machines."""
 
+import threading
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, wait
 from typing import Any
 from zlib import crc32
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.errors import ConnectionTimeout, LockNotAvailable
 
 from demeanor._errors import InputError
 from demeanor._policy.tables import TABLES
-from demeanor._store.database import Database
+from demeanor._store.database import BRIEF_SECONDS, Database
 
 # A dead server or an editor's open transaction must end in an error, not in a wait without end.
 _DEFAULTS: dict[str, Any] = {"connect_timeout": 3, "tcp_user_timeout": 15_000, "application_name": "demeanor"}
 _LOCK_TIMEOUT = "15s"
+_SILENCE_SECONDS = 15
+_LONGEST_SECONDS = 600
 _MALFORMED = (
     "the database URL is malformed; write it like postgresql://user:password@host/name,"
     " with %40 for @, %2F for / and %25 for % in the password"
@@ -45,6 +52,33 @@ _WORKING_TRIGGERS = (
 )
 
 
+class _Connection(psycopg.Connection[Any]):
+    """It gives up by its own clock, since a frozen server enforces no timeout and its kernel still acknowledges."""
+
+    brief = False
+    server_answers: Callable[[], bool]
+
+    def wait(self, gen: Any, *arguments: Any, **options: Any) -> Any:
+        return super().wait(self._watched(gen), *arguments, **options)
+
+    def _watched(self, steps: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+        """psycopg resumes it ten times a second, with nothing ready while the server is silent."""
+        started = checked = time.monotonic()
+        try:
+            awaited = next(steps)
+            while True:
+                ready = yield awaited
+                if not ready and time.monotonic() - checked > (BRIEF_SECONDS if self.brief else _SILENCE_SECONDS):
+                    # A server that takes a new connection is only busy with a long statement.
+                    if self.brief or checked - started > _LONGEST_SECONDS or not self.server_answers():
+                        self.close()
+                        raise ConnectionTimeout("the server has stopped answering")
+                    checked = time.monotonic()
+                awaited = steps.send(ready)
+        except StopIteration as stop:
+            return stop.value
+
+
 class PostgreSQL(Database):
     dialect = "postgres"
     errors = psycopg.Error
@@ -62,9 +96,42 @@ class PostgreSQL(Database):
         super().__init__(f"postgresql://{host}{port and ':'}{port}/{name}")
 
     def _connect(self) -> Any:
-        connection = psycopg.connect(**self._parameters, autocommit=True)
+        """libpq's shortest timeout is two seconds, so a brief read connects on another thread. A late one is kept."""
+        if not self._session.brief:
+            return self._open()
+        if (opening := getattr(self._local, "opening", None)) is None or (opening.done() and opening.exception()):
+            opening = self._local.opening = Future()
+            threading.Thread(target=self._open_for, args=[opening], name="demeanor-connect", daemon=True).start()
+        if not wait([opening], BRIEF_SECONDS).done:
+            raise ConnectionTimeout("the server is slow to take a connection")
+        self._local.opening = None
+        return opening.result()
+
+    def _open_for(self, opening: Future[Any]) -> None:
+        try:
+            opening.set_result(self._open())
+        except Exception as error:
+            opening.set_exception(error)
+
+    def _open(self) -> _Connection:
+        connection = _Connection.connect(**self._parameters, autocommit=True)
+        connection.server_answers = self._answers
         connection.execute(f"SET lock_timeout = '{_LOCK_TIMEOUT}'")
         return connection
+
+    def _answers(self) -> bool:
+        """A refusal is an answer too."""
+        try:
+            psycopg.connect(**self._parameters).close()
+        except psycopg.Error as error:
+            return not isinstance(error, ConnectionTimeout)
+        return True
+
+    def _pace(self, connection: Any, *, brief: bool) -> None:
+        connection.brief = brief
+
+    def _timed_out(self, error: BaseException | None) -> bool:
+        return isinstance(error, ConnectionTimeout | LockNotAvailable)
 
     def _native(self, sql: str) -> str:
         return sql.replace("%", "%%").replace("?", "%s")
@@ -93,7 +160,8 @@ class PostgreSQL(Database):
         return tables
 
     def schema_stamp(self) -> int:
-        return int(self.query(f"SELECT coalesce(sum(t.oid::bigint), 0) AS stamp {_WORKING_TRIGGERS}")[0]["stamp"])
+        total = "sum(t.oid::bigint + hashtext(c.relname))"  # a table takes its triggers along to a new name
+        return int(self.query(f"SELECT coalesce({total}, 0) AS stamp {_WORKING_TRIGGERS}")[0]["stamp"])
 
     def unwatched(self) -> list[str]:
         present = {

@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from demeanor._errors import StorageError
 from demeanor._policy.tables import TABLES, Table
-from demeanor._store.database import Database
+from demeanor._store.database import BRIEF_SECONDS, Database
 
 _BUSY_SECONDS = 15
 _SPARE_BYTES = 8 << 20
@@ -24,6 +25,18 @@ _CAUSES = {
     "SQLITE_IOERR": "the disk refused a read or a write; check its free space and any quota",
     "SQLITE_CORRUPT": "the database file is damaged; restore it from a backup",
 }
+
+
+_NO_WAL = "the file is not in WAL mode, and nothing can be written until the program that is using it lets go"
+
+
+class _Connection(sqlite3.Connection):
+    _seconds: float | None = None
+
+    def wait_up_to(self, seconds: float) -> None:
+        if seconds != self._seconds:
+            self.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
+            self._seconds = seconds
 
 
 class SQLite(Database):
@@ -44,21 +57,49 @@ class SQLite(Database):
         uri = self._path.as_uri()
         if self._path.exists() and not os.access(self._path.parent, os.W_OK) and not Path(f"{self._path}-wal").exists():
             uri += "?immutable=1"  # WAL needs files beside the database, even to read
-        connection = sqlite3.connect(
-            uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
-        )
+        connection = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, factory=_Connection)
         connection.text_factory = lambda data: data.decode(errors="replace")
         try:
+            self._pace(connection, brief=self._session.brief)
             connection.execute("PRAGMA secure_delete = ON")
-            connection.execute(f"PRAGMA journal_size_limit = {_SPARE_BYTES // 2}")
-            if not connection.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchone():
-                _use_wal(connection)
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+            is_ours = "schema_migration" in tables  # another program's file is left as it is
+            if not tables:
+                _use_wal(connection, _BUSY_SECONDS)
+            elif is_ours and connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
+                self._regain_wal(connection, 0)
         except sqlite3.Error:
             connection.close()
             raise
         return connection
 
+    def _regain_wal(self, connection: _Connection, seconds: float) -> None:
+        """A file that was restored from a dump has lost the mode. One that cannot be written does without."""
+        try:
+            _use_wal(connection, seconds)
+        except sqlite3.Error as error:
+            if self._timed_out(error):
+                self.impairment = f"{self.location}: {_NO_WAL}"
+                return
+        self.impairment = None
+
+    def tend(self, seconds: float = 0) -> None:
+        if self.impairment:
+            with self._session.busy:
+                self.schema_stamp()  # it connects
+                self._regain_wal(self._session.connection, seconds)
+
+    def _pace(self, connection: Any, *, brief: bool) -> None:
+        connection.wait_up_to(BRIEF_SECONDS if brief else _BUSY_SECONDS)
+
+    def _timed_out(self, error: BaseException | None) -> bool:
+        return _is_busy(error)
+
     def _begin(self, *, write: bool) -> None:
+        if write:  # without WAL, a commit that waits for one reader keeps all other readers out
+            self.tend(_BUSY_SECONDS)
+            if cause := self.impairment:
+                raise StorageError(cause)
         self.execute("BEGIN IMMEDIATE" if write else "BEGIN")
 
     def _lock(self, name: str) -> None:
@@ -148,14 +189,19 @@ def _json(table: Table, row: str) -> str:
     return f"json_object({', '.join(cells)})"
 
 
-def _use_wal(connection: sqlite3.Connection) -> None:
-    """This pragma ignores the busy timeout, and two processes may be creating the file at once."""
-    deadline = time.monotonic() + _BUSY_SECONDS
+def _is_busy(error: BaseException | None) -> bool:
+    return str(getattr(error, "sqlite_errorname", "")).startswith("SQLITE_BUSY")
+
+
+def _use_wal(connection: _Connection, seconds: float) -> None:
+    """It holds no lock between tries, so readers go on. Two processes may also be creating the file at once."""
+    deadline = time.monotonic() + seconds
+    connection.wait_up_to(0)
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+            if not _is_busy(error) or time.monotonic() >= deadline:
                 raise
             time.sleep(0.02)

@@ -60,7 +60,8 @@ class Turns:
             turn.contract = request.contract
             return
         revision = revision or self._revisions.current()
-        name = request.profile or self._agents_profile(request.agent, revision)
+        request, agents_profile = self._with_agent(request, revision)
+        name = request.profile or agents_profile
         own, revision = revision.in_profile(name), revision.in_profile(name, held=True)
         situation, decision, teaches = self._decided(request, revision, read)
         in_danger = any(f"clamp.{clamp}" in decision.contract.reasons for clamp in revision.policy.stakes["held"])
@@ -84,9 +85,26 @@ class Turns:
         contract = _marked(decision.contract, is_job=is_job, teaches=teaches)
         return situation, replace(decision, contract=contract), teaches
 
-    def _agents_profile(self, agent: str | None, revision: Revision) -> str:
+    def _with_agent(self, request: Request, revision: Revision) -> tuple[Request, str]:
+        """With its profile. An agent that was never read is left out while the database is away."""
+        if request.agent is None:
+            return request, ""
+        try:
+            if request.source_agent is not None:
+                self._states.character(identifier(request.source_agent, "source_agent"), revision.policy)
+            return request, self._agents_profile(request.agent, revision)
+        except StorageError as error:
+            self._go_without("the agent", error)
+            return replace(request, agent=None, source_agent=None), ""
+
+    def _go_without(self, what: str, error: StorageError) -> None:
+        """A server reports an outage once, not for each turn."""
+        if str(error) != self._revisions.storage_error or not self._revisions.followed_elsewhere:
+            log.warning("going on without %s: %s", what, error)
+
+    def _agents_profile(self, agent: str, revision: Revision) -> str:
         """A rollback can take it away, and that should not silence the agent."""
-        name = "" if agent is None else self._states.character(identifier(agent, "agent"), revision.policy).profile
+        name = self._states.character(identifier(agent, "agent"), revision.policy).profile
         try:
             return revision.in_profile(name).policy.profile
         except NotFoundError as error:
@@ -113,9 +131,9 @@ class Turns:
             return given
         user = identifier(request.user, "user")
         try:
-            return given if self._revisions.storage_error else self._preferences.of(user, policy) | given
+            return self._revisions.look_up(lambda: self._preferences.of(user, policy)) | given
         except StorageError as error:
-            log.warning("going on without the user's preferences: %s", error)
+            self._go_without("the user's preferences", error)
             return given
 
 

@@ -44,6 +44,7 @@ class StreamMender:
         return not self.heard.startswith("".join(self._sent))
 
     def feed(self, text: str) -> str:
+        self._turn.hear(text)
         self._heard.append(text)
         if self._cutter is None or self.finished:
             return self._send(text)

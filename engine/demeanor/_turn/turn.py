@@ -18,7 +18,7 @@ from demeanor._contract import origin_of, unscored
 from demeanor._decide.decide import Decision
 from demeanor._decide.explain import explained
 from demeanor._errors import InputError, UpstreamError, shown
-from demeanor._messages import Messages
+from demeanor._messages import LONGEST_TEXT, Messages
 from demeanor._policy.templates import Failures
 from demeanor._runtime.revisions import Revisions
 from demeanor._signals.families import Revision
@@ -56,6 +56,7 @@ class Turn:
         self._started = time.monotonic()
         self._repair_seconds = 0.0
         self._persona = ""
+        self._heard = 0
 
     # The contract
 
@@ -147,6 +148,17 @@ class Turn:
 
     # The reply. `streaming.StreamMender` does the same for one that comes in pieces.
 
+    def hear(self, text: str) -> None:
+        """Count more of the model's text toward the limit."""
+        self._heard += len(text)
+        if self._heard > LONGEST_TEXT:
+            raise UpstreamError(f"the model's reply is over the limit of {LONGEST_TEXT:,} characters")
+
+    @property
+    def size(self) -> int:
+        """Of the text that mending has to read."""
+        return len(self.text) + self._heard
+
     def check(self, reply: object) -> CheckResult:
         self.result = CheckResult(check(_text(reply), self.checker))
         return self.result
@@ -185,7 +197,7 @@ class Turn:
             again = self._asked_again(broken) if is_afresh else None
             model = self.model if again else settings["model"] or self.model
             answer = yield Ask(again or messages, model, None if again else settings["temperature"], seconds)
-            if isinstance(answer, UpstreamError):
+            if isinstance(answer, UpstreamError) or len(answer) > LONGEST_TEXT:
                 repair.give_up()
             elif again:
                 repair.offer_fresh(answer)

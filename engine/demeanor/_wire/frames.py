@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from demeanor._errors import UpstreamError
+from demeanor._wire.limits import LARGEST_REPLY
 
 LINE = re.compile(rb"\n")
 EMPTY_LINE = re.compile(rb"\n\r?\n|\n\r(?=[^\n])|\r\r")  # with any mix of line ends
-LONGEST_FRAME = 64 << 20
 
 
 class Frames:
@@ -21,8 +21,9 @@ class Frames:
         ends = [boundary.end() for boundary in self._boundary.finditer(self._buffer, resume)]
         frames = [bytes(self._buffer[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
         del self._buffer[: ends[-1] if ends else 0]
-        if len(self._buffer) > LONGEST_FRAME:
-            raise UpstreamError(f"the model server sent an event of over {LONGEST_FRAME >> 20} MiB")
+        if len(self._buffer) > LARGEST_REPLY:
+            self._buffer.clear()
+            raise UpstreamError(f"the model server sent an event of over {LARGEST_REPLY >> 20} MiB")
         return iter(frames)
 
     def rest(self) -> bytes:

@@ -5,12 +5,12 @@ import time
 from collections import Counter
 
 from demeanor._errors import UpstreamError
+from demeanor._policy.templates import FAILED
 from demeanor._runtime.revisions import Revisions
 from demeanor._server.metrics import Metrics
 from demeanor._signals.families import Revision
 from demeanor._turn.turn import Turn
 
-_FAILED_TEMPLATE = "template.failed."
 _SLOW_WRITE_SECONDS = 2
 _LOSS_SHOWN_SECONDS = 5  # an idle server has no later write to show that all is well
 
@@ -57,10 +57,10 @@ class Health:
             self._count("policy")
         if self._missing_encoder:
             self._count("encoder")
-        if failed := [each for each in turn.contract.reasons if each.startswith(_FAILED_TEMPLATE)]:
+        if failed := [each for each in turn.contract.reasons if each.startswith(FAILED)]:
             self._count("templates")
             if turn.contract.revision == revision.policy.revision:
-                self._failed_templates.update(each.removeprefix(_FAILED_TEMPLATE) for each in failed)
+                self._failed_templates.update(each.removeprefix(FAILED) for each in failed)
 
     def ended(self, turn: Turn) -> None:
         if turn.fault and turn.fault != UpstreamError.__name__:

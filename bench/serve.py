@@ -195,7 +195,7 @@ async def measure(name: str, template: Path, postgres: str | None, turns: int) -
             rig = Rig(http, db, model, serving, turns, template)
             await rig.run(50)
             met, figures = await PARTS[name](rig)
-    kind = "PostgreSQL" if postgres else "SQLite"
+    kind = "PostgreSQL" if postgres or name == "freeze" else "SQLite"
     print(
         f"{'ok  ' if met else 'MISS'} {name} on {kind}: {figures} (load average {os.getloadavg()[0]:.1f})", flush=True
     )

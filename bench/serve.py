@@ -118,6 +118,25 @@ async def stall(rig: Rig) -> Outcome:
     )
 
 
+async def teaching(rig: Rig) -> Outcome:
+    """Memory and the file, as examples are taught one at a time."""
+    sizes = [(rig.server.megabytes(), _file_megabytes(rig.db))]
+    for number in range(20):
+        before = (await health(rig.http, rig.server.url))["revision"]
+        await edit(rig.db, f"INSERT INTO signal_example (signal, text) VALUES ('task', '{TURNS[0].format(-number)}')")
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (await health(rig.http, rig.server.url))["revision"] == before and time.monotonic() < deadline:
+            await asyncio.sleep(0.5)
+        await rig.run(10)
+        sizes.append((rig.server.megabytes(), _file_megabytes(rig.db)))
+    memory, file = ([round(each[number]) for number in (0, 4, 10, 20)] for each in zip(*sizes, strict=True))
+    return file[1] - file[0] < 40, f"MB after 0, 4, 10 and 20 examples: memory {memory}, file {file}"
+
+
+def _file_megabytes(db: str) -> float:
+    return 0 if "://" in db else sum(each.stat().st_size for each in Path(db).parent.iterdir()) / 1e6
+
+
 async def edits(rig: Rig) -> Outcome:
     """Each edit writes a pair of rows, so a revision that mixed two states would have an odd one."""
     started, refusals = time.monotonic(), 0
@@ -184,7 +203,7 @@ async def spread(rig: Rig) -> Outcome:
 
 PARTS = {
     part.__name__: part
-    for part in (latency, throughput, streams, stall, edits, spread, outage, freeze, disk, crash, memory)
+    for part in (latency, throughput, streams, stall, teaching, edits, spread, outage, freeze, disk, crash, memory)
 }
 
 

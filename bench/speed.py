@@ -62,6 +62,7 @@ def main(folder):
     print(f"{'one encoder call':22} {unit * 1000:9.1f} ms")
     for name, (seconds, megabytes) in runs.items():
         print(f"{name:22} {seconds * 1000:9.1f} ms {seconds / unit:9.1f}x {megabytes:5.0f} MB")
+    print(f"A first run takes {runs['first run'][0] / runs['score'][0]:.1f} times as long as a later one.")
     for name, seconds in times.items():
         print(f"{name:22} {seconds * 1000:9.1f} ms {seconds / unit:9.1f}x")
 

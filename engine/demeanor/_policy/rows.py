@@ -106,6 +106,17 @@ class Snapshot:
         parts = {name: digest(serialized(_as_named(TABLES[name], each))) for name, each in ordered.items() if each}
         return cls(digest(serialized(parts)), parts, ordered)
 
+    def sharing(self, other: "Snapshot") -> "Snapshot":
+        """The same, with the other's objects for the rows that both have, so that a revision costs what it changes."""
+        rows = {}
+        for name, own in self.rows.items():
+            if self.parts.get(name) == other.parts.get(name) and own == other.rows[name]:
+                rows[name] = other.rows[name]
+            else:
+                known = indexed(other.rows, name)
+                rows[name] = [same if (same := known.get(key_of(TABLES[name], row))) == row else row for row in own]
+        return Snapshot(self.revision, self.parts, rows)
+
 
 def _as_named(table: Table, rows: list[Row]) -> list[Row]:
     """A column that was added counts only where it is set, so that older rows keep their revision's name."""

@@ -1,7 +1,10 @@
 """Turn sound rows into a revision that can serve: load the encoder, and fit whatever is not cached."""
 
+import ctypes
+import gc
 import logging
 import os
+import platform
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -50,7 +53,8 @@ class Compiler:
 
     def compile(self, snapshot: Snapshot) -> Revision:
         with self._lock:
-            return Layers(self._detected(Policy(snapshot)), self._for_profile).revision(None, held=False)
+            shared = snapshot.sharing(self.live.policy.snapshot) if self.live else snapshot
+            return Layers(self._detected(Policy(shared)), self._for_profile).revision(None, held=False)
 
     def _for_profile(self, policy: Policy) -> Revision:
         with self._lock:
@@ -89,6 +93,7 @@ class Compiler:
                 families[name] = Family(keys[name], detector, sets[name], others[name])
             vectors.drop_copies()
             self._caches.tidy()
+            _release_memory()
         self._families.update({keys[name]: family for name, family in families.items()})
         return Revision(policy, families, encoder.name if encoder else None, encoder.encode if encoder else None)
 
@@ -157,6 +162,13 @@ class Compiler:
         finally:
             pool.shutdown(cancel_futures=True)
         return results
+
+
+def _release_memory() -> None:
+    """glibc would keep the hundreds of megabytes that a fit has freed."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _key(examples: Sequence[Example], encoder: Encoder | None, wordless: bool) -> str:

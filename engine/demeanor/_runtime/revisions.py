@@ -18,7 +18,7 @@ from demeanor._signals.host import HostReading, read_host
 from demeanor._signals.reader import Reading, read
 from demeanor._store.policy import ABSENT, PolicyStore
 
-_REVISIONS_KEPT = 4
+_REVISIONS_KEPT = 3
 _RETRY_SECONDS = 30
 _READ_BY_TURNS = "SELECT 1 FROM user_preference, agent, agent_relationship, agent_opinion LIMIT 0"
 

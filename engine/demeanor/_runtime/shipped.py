@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from demeanor._signals.detector import Detector, Names
-from demeanor._signals.neighbours import Bytes
+from demeanor._signals.rounding import Bytes
 
 FOLDER = Path(str(files("demeanor.policies") / "revision.txt")).with_name("fit")
 

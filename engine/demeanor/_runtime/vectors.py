@@ -10,7 +10,7 @@ from demeanor._policy.rows import digest
 from demeanor._runtime.encoder import Encoder
 from demeanor._runtime.shipped import shipped_vectors
 from demeanor._signals.detector import Names
-from demeanor._signals.neighbours import Bytes, in_bytes
+from demeanor._signals.rounding import Bytes, in_bytes
 from demeanor._store.caches import Caches
 from demeanor._text.fold import fold
 

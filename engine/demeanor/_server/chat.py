@@ -50,6 +50,13 @@ class Chat:
     _warnings: set[str] = field(default_factory=set)
 
     async def turn(self, codec: Codec, call: Call) -> None:
+        self.workers.open_turns += 1
+        try:
+            await self._turn(codec, call)
+        finally:
+            self.workers.open_turns -= 1
+
+    async def _turn(self, codec: Codec, call: Call) -> None:
         with _span("demeanor.turn", context=propagate.extract(call.request.headers)) as span:
             traced = span.is_recording()
             with _span("demeanor.score") if traced else nullcontext(), self.metrics.decision.time():

@@ -31,7 +31,7 @@ _MOST_THREADS = 4
 _MOST_WAITING = 10_000
 _LEARNING_WAIT_SECONDS = 0.4
 _LAST_WAIT_SECONDS = 5
-_HUGE = 400_000
+_TINY, _HUGE = 4000, 400_000
 
 log = logging.getLogger("demeanor")
 
@@ -44,6 +44,7 @@ class Workers:
         self._small = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "demeanor-compute")
         self._large = ThreadPoolExecutor(2, "demeanor-large")
         self._huge = ThreadPoolExecutor(1, "demeanor-huge")
+        self.open_turns = 0
         self._lessons = SimpleQueue[tuple[Turn, Future[None]] | None]()
         self._learns_late = False
         self._learning = threading.BoundedSemaphore(_MOST_WAITING)
@@ -79,6 +80,8 @@ class Workers:
 
     async def compute(self, function: Callable[..., Result], *arguments: Any, size: int = 0) -> Result:
         """`size` is that of the text to be worked on."""
+        if size < _TINY and self.open_turns == 1:  # nobody is kept waiting, and waking two threads costs a tenth of it
+            return function(*arguments)
         lane = self._small if size < LARGE else self._large if size < _HUGE else self._huge
         return await asyncio.get_running_loop().run_in_executor(lane, function, *arguments)
 

@@ -12,14 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demeanor._signals.features import Floats, Hashes, Indices, features, unit, weighted
-from demeanor._signals.neighbours import Bytes, Signs, shortlist
+from demeanor._signals.rounding import Bytes, highest, in_bytes, products
 
 Names = NDArray[np.uint64]  # hashes of texts
 
 KERNEL_SHARPNESS = np.float32(2)
-
-# Products of this many rows stay on one thread in OpenBLAS, whose idle threads would spin against the encoder's.
-_BLOCK = 1024
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,6 @@ class Detector:
     vectors: Bytes  # theirs, with no columns without an encoder. Many fits share them, so they are stored apart.
     scales: Floats  # vector * scale - origin * shift is measured from the origin, and has length 1
     shifts: Floats
-    signs: Signs
     targets: NDArray[np.bool_]  # for each example, which label it has
     landmarks: NDArray[np.int64]  # the examples on which the kernel features are centred
     kernel_weights: Floats
@@ -59,26 +55,23 @@ class Detector:
         self, logits: Floats, vector: Floats, blend: Mapping[str, Any]
     ) -> tuple[dict[str, float], Indices, Floats]:
         """The scores, then the nearest examples and their cosines. Both heads and those examples err on other texts."""
-        vector = unit(vector - self.origin)
-        kernel = np.exp(KERNEL_SHARPNESS * (np.concatenate([block @ vector for block in self._landmark_blocks]) - 1))
+        all_cosines = self._cosines(unit(vector - self.origin))
+        kernel = np.exp(KERNEL_SHARPNESS * (all_cosines.take(self.landmarks) - 1))
         joint, words = logits[: len(self.labels)] + kernel @ self.kernel_weights, logits[len(self.labels) :]
-        nearest, cosines = self._nearest(vector, blend["neighbours"])
+        nearest = highest(all_cosines, blend["neighbours"])
+        cosines = all_cosines.take(nearest)
         weights = np.exp(blend["sharpness"] * cosines)
         votes = np.log(weights @ self.targets[nearest] / weights.sum() + blend["least_vote"])
         blended = blend["joint_share"] * joint + blend["words_share"] * words + blend["neighbours_share"] * votes
         return self._probabilities(blended), nearest, cosines
 
-    def _nearest(self, vector: Floats, count: int) -> tuple[Indices, Floats]:
-        listed = shortlist(self.signs, vector)
-        cosines = self.vectors.take(listed, axis=0).astype(np.float32) @ vector * self.scales[listed]
-        cosines -= self.shifts[listed] * (self.origin @ vector)
-        order = np.argsort(-cosines, kind="stable")[:count]
-        return listed[order], cosines[order]
-
-    @cached_property
-    def _landmark_blocks(self) -> list[Floats]:
-        blocks = (self.landmarks[start : start + _BLOCK] for start in range(0, len(self.landmarks), _BLOCK))
-        return [self.vectors[each] * self.scales[each, None] - self.shifts[each, None] * self.origin for each in blocks]
+    def _cosines(self, vector: Floats) -> Floats:
+        """With each example."""
+        (rounded,), (scale,) = in_bytes(vector[None])
+        cosines = products(self.vectors, rounded) * self.scales
+        cosines -= self.shifts * (self.origin @ rounded.astype(np.float32))
+        cosines *= scale
+        return cosines
 
     def familiarity(self, words: Sequence[str]) -> float:
         """The share of the words that some example has."""

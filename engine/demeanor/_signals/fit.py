@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from demeanor._signals.detector import KERNEL_SHARPNESS, Detector, Names
 from demeanor._signals.features import Floats, Hashes, Indices, features, weighted
-from demeanor._signals.neighbours import Bytes, in_bytes, signs_of
+from demeanor._signals.rounding import Bytes, in_bytes
 from demeanor._text.fold import fold
 
 # Cached detectors are keyed by this. Raise it with any change to features or fitting, and run `make generate`.
-FIT_VERSION = 5
+FIT_VERSION = 6
 
 _LANDMARKS = 1500
 _LANDMARKS_PER_LABEL = 16
@@ -34,7 +34,7 @@ _WORD_RATE, _KERNEL_RATE, _BIAS_RATE = 0.25, 0.5, 0.008
 _TEMPERATURES = np.geomspace(2, 30, 120, dtype=np.float32)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Example:
     label: str
     text: str
@@ -44,12 +44,17 @@ class Example:
 class _Batch:
     """Some examples' features and targets. Their words are kept sparse, over the vocabulary entries that they use."""
 
-    def __init__(self, known: list[Indices], idf: Floats, kernel: Floats, targets: Floats) -> None:
-        self.kernel, self.targets = kernel, np.hstack([targets, targets])
+    def __init__(self, known: list[Indices], idf: Floats, kernels: Floats, members: list[int], targets: Floats) -> None:
+        self._kernels, self._members, self.targets = kernels, np.array(members), np.hstack([targets, targets])
+        kernel = self.kernel()
         self.overlap = float(np.abs(kernel @ kernel.T).sum(axis=1).max())
         self.columns, places = np.unique(np.concatenate(known), return_inverse=True)
         self._cells = np.repeat(np.arange(len(known)), [len(each) for each in known]) * len(self.columns) + places
         self._values = np.concatenate([weighted(idf[each]) for each in known])
+
+    def kernel(self) -> Floats:
+        """Copied at each use, since copies for all batches would double a fit's memory."""
+        return self._kernels.take(self._members, axis=0)
 
     def words(self) -> Floats:
         dense = np.zeros(len(self.targets) * len(self.columns), np.float32)
@@ -75,7 +80,7 @@ def fit(examples: Sequence[Example], sources: Names, given: Bytes, *, wordless: 
         vocabulary, idf, known = _words(["" if wordless else each.text for each in examples])
         kernel, centre, whitening = whitened.result()
     batches = [
-        (held, _Batch([known[each] for each in members], idf, kernel[members], targets[members].astype(np.float32)))
+        (held, _Batch([known[each] for each in members], idf, kernel, members, targets[members].astype(np.float32)))
         for held, members in _dealt(examples)
     ]
     everything = [batch for _, batch in batches]
@@ -100,7 +105,6 @@ def fit(examples: Sequence[Example], sources: Names, given: Bytes, *, wordless: 
         vectors=given,
         scales=scales * shifts,
         shifts=shifts,
-        signs=np.ascontiguousarray(signs_of(vectors).T),
         targets=targets,
         landmarks=landmarks,
         kernel_weights=kernel_weights * temperatures[: len(labels)],
@@ -182,18 +186,18 @@ class _Model:
         # Near-duplicates in one batch add up to too long a step, so the step shrinks with their overlap.
         brakes = [max(1.0, _KERNEL_RATE * batch.overlap / 2) for batch in batches]
         for step, batch in enumerate(batches * epochs):
-            words, word_weights = batch.words(), self.word_weights.take(batch.columns, axis=0)
-            error = self._scores(words, word_weights, batch.kernel) - batch.targets
+            words, kernel, word_weights = batch.words(), batch.kernel(), self.word_weights.take(batch.columns, axis=0)
+            error = self._scores(words, word_weights, kernel) - batch.targets
             error *= np.float32((1 - step / (epochs * len(batches))) / brakes[step % len(batches)])
             word_weights -= words.T @ (_WORD_RATE * error)
             self.word_weights[batch.columns] = word_weights
-            self.kernel_weights -= batch.kernel.T @ (_KERNEL_RATE * error[:, : self._half])
+            self.kernel_weights -= kernel.T @ (_KERNEL_RATE * error[:, : self._half])
             self.bias -= _BIAS_RATE * error.sum(axis=0)
 
     def temperatures(self, batches: list[_Batch]) -> Floats:
         """For each head, the scale at which its scores best predict the labels of unseen examples."""
         scores = np.vstack(
-            [self._scores(each.words(), self.word_weights[each.columns], each.kernel) for each in batches]
+            [self._scores(each.words(), self.word_weights[each.columns], each.kernel()) for each in batches]
         )
         truth = np.vstack([batch.targets[:, : self._half] for batch in batches])
         best = []

@@ -3,16 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
-from urllib.parse import quote
 
 from demeanor._brain.relay import request_in
-from demeanor._check.results import RepairResult
 from demeanor._contract import origin_of
 from demeanor._errors import NotFoundError
 from demeanor._gateway import calls
 from demeanor._gateway.backend import Backend
 from demeanor._gateway.replies import Replies
 from demeanor._messages import last_user_index
+from demeanor._server.outcome import outcome_headers
 from demeanor._server.routing import route_for
 from demeanor._turn.turn import Turn
 from demeanor._wire.codec import Json
@@ -69,14 +68,4 @@ class Exchange:
                 self.backend.workers.record(self.turn)
 
     def headers(self) -> dict[str, str]:
-        contract, result = self.turn.contract, self.turn.result
-        facts = {
-            "mode": self.turn.mode,
-            "posture": contract.posture,
-            "contract-id": contract.id,
-            "revision": contract.revision,
-            "profile": contract.context.get("profile", ""),
-            "high-stakes": quote(contract.high_stakes or ""),
-            "status": result.status if isinstance(result, RepairResult) else "",
-        }
-        return {f"x-demeanor-{name}": value for name, value in facts.items() if value}
+        return outcome_headers(self.turn)

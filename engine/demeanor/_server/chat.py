@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
-from urllib.parse import quote
 
 import aiohttp
 from opentelemetry import propagate, trace
@@ -14,13 +13,13 @@ from opentelemetry import propagate, trace
 from demeanor._brain.block_relay import stream_relay
 from demeanor._brain.client import appraise
 from demeanor._brain.relay import directed_body, relay_whole, request_in
-from demeanor._check.results import RepairResult
 from demeanor._contract import origin_of
 from demeanor._errors import InputError, NotFoundError, UpstreamError
 from demeanor._messages import last_user_index
 from demeanor._server.bodies import parse_body, within_limits
 from demeanor._server.call import BROKEN_OFF, Call
 from demeanor._server.metrics import Metrics
+from demeanor._server.outcome import outcome_headers, outcome_of
 from demeanor._server.routing import Route, route_for
 from demeanor._server.workers import LARGE, Workers
 from demeanor._services import Services
@@ -74,7 +73,7 @@ class Chat:
             finally:
                 self.workers.record(turn)
                 if traced:
-                    span.set_attributes({f"demeanor.{name}": value for name, value in _outcome(turn).items()})
+                    span.set_attributes({f"demeanor.{name}": value for name, value in outcome_of(turn).items()})
 
     def _prepare(self, codec: Codec, call: Call) -> _Prepared | None:
         """None if the request passes untouched."""
@@ -138,12 +137,12 @@ class Chat:
             turn.model_failed()
         elif await self._drive(prepared, call, relay_whole(turn, codec, body), len(data)):
             data = dumps(body)
-        await call.whole(response, data, _headers(turn))
+        await call.whole(response, data, outcome_headers(turn))
 
     async def _stream(self, prepared: _Prepared, call: Call, response: aiohttp.ClientResponse) -> None:
         turn, codec, address = prepared.turn, prepared.codec, call.upstream.address
         frames, relay = Frames(codec.boundary), stream_relay(turn, codec)
-        await call.start(response, _headers(turn))
+        await call.start(response, outcome_headers(turn))
 
         async def emit(items: Sequence[bytes | Json]) -> None:
             await call.write(b"".join(item if isinstance(item, bytes) else codec.frame(item) for item in items))
@@ -184,21 +183,3 @@ def _span(name: str, **options: Any) -> AbstractContextManager[trace.Span]:
 
 def _never(ask: object) -> str:
     raise UpstreamError("a rewrite was asked for in mid-sentence")
-
-
-def _outcome(turn: Turn) -> dict[str, str]:
-    contract = turn.contract
-    facts = {
-        "mode": turn.mode,
-        "posture": contract.posture,
-        "contract_id": contract.id,
-        "revision": contract.revision,
-        "profile": contract.context.get("profile", ""),
-        "high_stakes": quote(contract.high_stakes or ""),
-        "status": turn.result.status if isinstance(turn.result, RepairResult) else "",
-    }
-    return {name: value for name, value in facts.items() if value}
-
-
-def _headers(turn: Turn) -> dict[str, str]:
-    return {f"x-demeanor-{name.replace('_', '-')}": value for name, value in _outcome(turn).items()}

@@ -26,4 +26,5 @@ def highest(values: Floats, count: int) -> Indices:
     """Their places, highest first. Which of several equals argpartition would take depends on the processor."""
     last = max(0, len(values) - count)
     places = (values >= np.partition(values, last)[last]).nonzero()[0]
-    return places.take(np.argsort(-values[places], kind="stable")[:count])
+    ranked: Indices = places[np.argsort(-values[places], kind="stable")[:count]]
+    return ranked

@@ -156,6 +156,7 @@ class Workers:
         for turn, stored in iter(self._lessons.get, None):
             _survive(self._learn, turn)
             stored.set_result(None)
+            del turn  # it holds the conversation, and the next may be long in coming
 
     def _keep_following(self) -> None:
         while not self._stopping.wait(_POLL_SECONDS):

@@ -23,6 +23,8 @@ from served import Served
 
 from demeanor import Engine
 from demeanor._cli import demeanor as command
+from demeanor._engine import services_of
+from demeanor._lru import LRU
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -107,6 +109,9 @@ def db(request):
 def engine(db):
     with Engine(db) as engine:
         yield engine
+    # FastAPI's caches keep every app that served it, and with them the policy, at tens of megabytes a test.
+    revisions = services_of(engine).revisions
+    revisions._current, revisions.compiler.live, revisions._compiled = None, None, LRU()
 
 
 @pytest.fixture

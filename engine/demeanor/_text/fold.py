@@ -55,7 +55,7 @@ def length_in_words(text: str) -> float:
     for script, letters in () if text.isascii() else _UNSPACED:
         text, count = script.subn(" ", text)
         unspaced += count / letters
-    return unspaced + sum(any(map(str.isalnum, word)) or word.startswith("~") for word in text.split())
+    return unspaced + sum(word[0].isalnum() or word[0] == "~" or any(map(str.isalnum, word)) for word in text.split())
 
 
 def blank(text: str, spans: list[Span], filler: str = " ") -> str:

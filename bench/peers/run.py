@@ -68,7 +68,8 @@ def check(db, taught, held, options):
 
 def turn(db, taught, held, options):
     with Engine(db) as engine:  # an offer at the end of a draft may be part of the draft, and is no fault
-        contracts = ((text, engine.score(text)) for signal, text, _ in (*held, *taught) if signal == "task")
+        scored = ((text, engine.score(text)) for signal, text, _ in (*held, *taught) if signal == "task")
+        contracts = ((text, each) for text, each in scored if each.context["language"] == "en")
         texts = [text for text, each in contracts if each.posture == "focused" and not each.context["draft_requested"]]
     texts = texts[: MOST_TURNS + WARM_UP]
     answers = [work.reply(number, 60) for number in range(len(texts))]

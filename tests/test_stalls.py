@@ -327,6 +327,20 @@ def test_health_shows_a_failed_template_until_the_next_revision_and_counts_fault
         becomes(served, "ok")
 
 
+def test_health_shows_a_template_that_fails_after_the_decision(sqlite_path, upstream, monkeypatch):
+    mend = Turn.mend
+
+    def failing(self, *given, **options):
+        self.contract = replace(self.contract, reasons=["template.failed.prompt_template.rewrite"])
+        return mend(self, *given, **options)
+
+    monkeypatch.setattr(Turn, "mend", failing)
+    with serving(sqlite_path, upstream) as served:
+        OPENAI_WHOLE.post(served, TASK)
+        eventually(lambda: health(served)["fallbacks"] == {"templates": 1})
+        assert health(served)["degraded"] == {"templates": "these failed in a turn: prompt_template.rewrite"}
+
+
 @pytest.mark.parametrize("chosen", [True, False])
 def test_health_shows_a_missing_encoder_but_not_one_that_is_turned_off(default_engine, monkeypatch, chosen):
     revision = replace(services_of(default_engine).revisions.current(), encoder=None)

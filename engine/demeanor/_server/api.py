@@ -36,6 +36,7 @@ def turn_routes(engine: Engine, services: Services, workers: Workers) -> APIRout
         wanted = optional(body, "explain", bool, False)
         turn = await workers.compute(services.turns.begin, request_of(body), size=len(await request.body()))
         workers.health.decided(turn)
+        workers.health.ended(turn)
         return json_response(turn.explained() if wanted else turn.contract.to_dict())
 
     @router.post("/check", **documented("Check", "Result"))

@@ -50,19 +50,21 @@ class Health:
         self._missing_encoder: str | None = None
 
     def decided(self, turn: Turn) -> None:
-        live, revision = self._revisions, self._serving()
+        self._serving()
+        live = self._revisions
         if live.storage_error:
             self._count("database")
         if live.problems and not live.pinned:
             self._count("policy")
         if self._missing_encoder:
             self._count("encoder")
-        if failed := [each for each in turn.contract.reasons if each.startswith(FAILED)]:
-            self._count("templates")
-            if turn.contract.revision == revision.policy.revision:
-                self._failed_templates.update(each.removeprefix(FAILED) for each in failed)
 
     def ended(self, turn: Turn) -> None:
+        """A template can fail as late as the rewrite."""
+        if failed := [each for each in turn.contract.reasons if each.startswith(FAILED)]:
+            self._count("templates")
+            if turn.contract.revision == self._serving().policy.revision:
+                self._failed_templates.update(each.removeprefix(FAILED) for each in failed)
         if turn.fault and turn.fault != UpstreamError.__name__:
             self._count("fault")
 

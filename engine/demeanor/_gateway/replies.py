@@ -11,12 +11,12 @@ from litellm.types.utils import ModelResponseStream
 from demeanor._brain.relay import StreamRelay, relay_whole
 from demeanor._server.workers import Workers
 from demeanor._turn.steps import Ask, Offload, Steps, arun
+from demeanor._turn.streaming import held_back
 from demeanor._turn.turn import Turn
 from demeanor._wire.codec import Json
 from demeanor._wire.openai import OPENAI
 
 _UNCHANGED = b"the chunk as it came"
-_OVERLAP = 16
 
 
 class Replies:
@@ -75,7 +75,7 @@ class Replies:
         self._broken = True
         for choice in () if chunk is None else chunk.choices:
             self._heard[choice.index].pop()
-        held = {index: _held("".join(heard), "".join(self._sent[index])) for index, heard in self._heard.items()}
+        held = {index: held_back("".join(heard), "".join(self._sent[index])) for index, heard in self._heard.items()}
         events = (OPENAI.text_event(dict(self._last), index, text) for index, text in held.items() if text)
         return [*(ModelResponseStream(**each) for each in events), *([] if chunk is None else [chunk])]
 
@@ -98,10 +98,3 @@ def _edited(original: Any, body: Json, field: str) -> Any:
         if getattr(message, "annotations", None):
             message.annotations = mended[field].get("annotations")
     return original.model_copy(update={"choices": choices})
-
-
-def _held(heard: str, sent: str) -> str:
-    """What follows the sent text, from which sentences may have been cut."""
-    tail = sent[-_OVERLAP:]
-    at = heard.find(tail, len(sent) - len(tail))
-    return heard[at + len(tail) if at >= 0 else len(sent) :]

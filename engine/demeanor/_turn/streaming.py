@@ -105,7 +105,11 @@ class StreamMender:
     def _let_through(self) -> str:
         """After a fault: all that was held back, from where the sent text ends."""
         self._cutter = None
-        heard, sent = self.heard, "".join(self._sent)
-        tail = sent[-_OVERLAP:]
-        at = heard.find(tail, len(sent) - len(tail))
-        return self._send(heard[at + len(tail) if at >= 0 else len(sent) :])
+        return self._send(held_back(self.heard, "".join(self._sent)))
+
+
+def held_back(heard: str, sent: str) -> str:
+    """What follows the sent text, from which sentences may have been cut."""
+    tail = sent[-_OVERLAP:]
+    at = heard.find(tail, len(sent) - len(tail))
+    return heard[at + len(tail) if at >= 0 else len(sent) :]

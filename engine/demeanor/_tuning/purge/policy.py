@@ -77,7 +77,7 @@ class PolicyPurge:
         db.execute_many("DELETE FROM policy_part WHERE hash = ?", unused)
         hashes = [[digest(each.encode())] for each in self._examples]
         db.execute_many("DELETE FROM vector_cache WHERE text_hash = ?", hashes)
-        if self._examples:  # a detector holds its examples' vectors
+        if self._examples:  # a detector holds hashes of its examples' words
             db.execute("DELETE FROM detector_cache")
 
     def _live_changes(self, live: Rows) -> list[Change]:
